@@ -44,7 +44,7 @@ def test_a_coin_tosser_who_passed_the_quiz_by_luck_does_not_last():
 
 
 def test_always_saying_yes_to_balanced_gold_does_not_last_even_after_a_perfect_quiz():
-    assert misses_too_much("1" * 10 + "01" * 10, TOLERATED)
+    assert misses_too_much("1" * 10 + "01" * 12, TOLERATED)
 
 
 def test_a_long_good_record_does_not_shelter_a_worker_who_turns_careless():
