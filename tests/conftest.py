@@ -1,0 +1,110 @@
+"""Fixtures for the real parts: PostgreSQL, Chromium and a django-q2 cluster. See docs/developer/testing.md."""
+
+import os
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from django.conf import settings as django_settings
+from django.core.cache import caches
+from django.db import connection
+from playwright.sync_api import sync_playwright
+
+from tests.processes import CROWDPLATFORM, running
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("postgres") and connection.vendor != "postgresql":
+        pytest.skip("needs PostgreSQL: set DATABASE_URL")
+    if item.get_closest_marker("sqlite") and connection.vendor != "sqlite":
+        pytest.skip("needs SQLite: unset DATABASE_URL")
+    if item.get_closest_marker("browser") and not CHROMIUM:
+        pytest.skip("needs Chromium on PATH")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true" and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"No test may be skipped in CI. {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _empty_caches(request):
+    """Emptying the tables after a transactional test misses the shared cache, which is no model's table."""
+    caches["local"].clear()
+    marker = request.node.get_closest_marker("django_db")
+    if {"transactional_db", "live_server"} & set(request.fixturenames) or (marker and marker.kwargs.get("transaction")):
+        request.getfixturevalue("transactional_db")
+        caches["default"].clear()
+
+
+@pytest.fixture(scope="module")
+def browser(django_db_setup):
+    # Playwright keeps an event loop in this thread, which Django mistakes for async code using the ORM.
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
+        connection.close()
+
+
+@pytest.fixture
+def new_page(browser, live_server, transactional_db, client):
+    """Open a page with cookies of its own: `new_page(user, locale="es")`. Script errors and CSP violations fail."""
+    contexts, faults = [], []
+
+    def note_violation(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def open_page(user=None, **options):
+        context = browser.new_context(base_url=live_server.url, **options)
+        contexts.append(context)
+        if user:
+            client.cookies.clear()
+            client.force_login(user)
+            name = django_settings.SESSION_COOKIE_NAME
+            context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": live_server.url}])
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", note_violation)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture
+def site_env(transactional_db):
+    """The environment in which another process works on the test database."""
+    name = connection.settings_dict["NAME"]
+    if connection.vendor == "sqlite":
+        url = f"sqlite:///{name}"
+    else:
+        url = urlsplit(os.environ["TEST_DATABASE_URL"])._replace(path=f"/{name}").geturl()
+    return {**os.environ, "DATABASE_URL": url}
+
+
+@pytest.fixture
+def qcluster(site_env):
+    """A real job runner on the test database."""
+    with running([*CROWDPLATFORM, "qcluster"], env=site_env) as process:
+        yield process
