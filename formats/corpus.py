@@ -1,0 +1,61 @@
+"""What the corpus writers are given."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from formats.table import cell_text
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    name: str = ""
+
+
+class Pair(NamedTuple):
+    """One imported row with what became of it."""
+
+    id: str
+    source: str
+    translation: str | None
+    status: str
+    context: str = ""
+    document: str = ""
+    confidence: float | None = None
+    score: float | None = None
+    cycle: int | None = None
+    translator: str | None = None  # a pseudonym
+    extra: dict[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    source: Language
+    target: Language
+    licence: str = ""
+    extra_columns: list[str] = field(default_factory=list)
+
+
+OWN_COLUMNS = (*Pair._fields[:-1], "licence")
+
+
+def flat_columns(corpus: Corpus) -> list[str]:
+    """Our columns, then the uploader's. Theirs get a prefix where the names would clash."""
+    columns = list(OWN_COLUMNS)
+    for name in corpus.extra_columns:
+        renamed = name
+        while renamed in columns or (renamed != name and renamed in corpus.extra_columns):
+            renamed = f"input_{renamed}"
+        columns.append(renamed)
+    return columns
+
+
+def flat_row(corpus: Corpus, pair: Pair) -> list[Any]:
+    return [*pair[:-1], corpus.licence, *map(pair.extra.get, corpus.extra_columns)]
+
+
+def as_text(value: object) -> str:
+    """An extra cell for a format that has only text."""
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else cell_text(value)

@@ -1,0 +1,20 @@
+"""What a file may hold. Anything larger is refused before it costs time or memory."""
+
+from formats.errors import FileError
+
+FILE_BYTES = 500_000_000
+ROWS = 2_000_000
+COLUMNS = 500
+SEGMENT_CHARACTERS = 10_000
+NAME_CHARACTERS = 200  # ids, document names and column names
+ROW_CHARACTERS = 1_000_000
+NESTING = 32
+JSON_ARRAY_BYTES = 20_000_000  # an array cannot be read a row at a time
+WORKBOOK_BYTES = 1_000_000_000  # unpacked
+WORKBOOK_EXPANSION = 200
+WORKBOOK_CELLS = 20_000_000
+
+
+def check_size(size: int) -> None:
+    if size > FILE_BYTES:
+        raise FileError(f"The file is larger than the limit of {FILE_BYTES // 10**6} MB. Split it into smaller files.")

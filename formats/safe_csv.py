@@ -1,0 +1,34 @@
+"""Writing CSV that a spreadsheet opens as text and never runs."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from formats.streams import batches
+
+# How a corpus export begins. Only in such a file does the reader take the guarding apostrophes off again.
+CORPUS_HEADER = ("id", "source", "translation", "status")
+FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
+
+
+def write_csv(
+    header: Sequence[str] | None, rows: Iterable[Sequence[object]], *, quote_all: bool = False, bom: bool = False
+) -> Iterator[bytes]:
+    """UTF-8 CSV in chunks. Text that would start a formula gets an apostrophe; pass amounts as int or Decimal.
+
+    Excel needs `bom` to see that the file is UTF-8.
+    """
+    if bom:
+        yield "\ufeff".encode()
+    for batch in batches(chain([header] if header else [], rows)):
+        buffer = io.StringIO()
+        csv.writer(buffer, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL).writerows(
+            [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row] for row in batch
+        )
+        yield buffer.getvalue().encode()
+
+
+def unguard(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
