@@ -22,8 +22,8 @@ NEIGHBOURS = [{"da", "nb", "no"}, {"cs", "sk"}, {"hr", "sl"}, {"af", "nl"}, {"bg
 PROFILES = {primary_language(path.name): path for path in sorted(Path(PROFILES_DIRECTORY).iterdir())}
 # Listed here because asking py3langid loads it, which takes a second and 120 MB. A test keeps the list true.
 PY3LANGID_ONLY = frozenset(
-    """ace am an ary arz as az ba bcl be br bs crh dz eo eu ext fo fuv fy ga gcf gcr gd gl gom grc gug guw ha hbo ht hy
-    ig is jv ka kab kik kk km ku ky la lb lg lij ln lo ltg mg mn ms mt my nn nso oc om or pcm ps qu rw sa sdh se si sn
+    """ace am an ary arz as az ba be br bs crh dz eo eu ext fo fuv fy ga gcf gcr gd gl grc guw ha hbo ht hy
+    ig is jv ka kab kk km ku ky la lb lg lij ln lo ltg mg mn ms mt my nn nso oc om or pcm ps qu rw sa sdh se si sn
     sr st tg tk tt ug uz uzs vec vo wa wuu xh yo yue zu""".split()  # noqa: SIM905
 )
 

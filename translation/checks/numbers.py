@@ -1,6 +1,7 @@
 """Whether the figures of the source survive, in any system of digits."""
 
 import unicodedata
+from collections import defaultdict
 
 import regex
 
@@ -8,41 +9,55 @@ from translation.checks.attempt import Attempt, plain
 
 NUMBER = regex.compile(r"\d+(?:[.,'’\u066b\u066c]\d+| \d{3}(?!\d))*")
 DIGITS = regex.compile(r"\d+")
+FRACTION = regex.compile(r"\D\d{1,2}$")
+SHORT_YEAR_RANGE = regex.compile(r"\b((19|20)\d\d[-–/])(\d\d)\b(?![-/]\d)")
 # Ethiopic, Tamil and Chinese numerals are not positional, so they cannot be compared digit by digit.
 OTHER_NUMERALS = regex.compile(r"[\p{No}\p{Nl}一二两兩三四五六七八九十百千万萬亿億]")
-# Up to here, numbers are often words: "12" as "a dozen", "the 20th" as "XX".
-SPELLED_OUT = 100
 
 
 def changes_numbers(attempt: Attempt) -> bool:
-    source, text = plain(attempt.source), plain(attempt.text)
+    if not DIGITS.search(attempt.source):
+        return False
+    source, text = _comparable(attempt.source), _comparable(attempt.text)
     lost, added = _missing(source, text), _missing(text, source)
     if not lost or OTHER_NUMERALS.search(text):
         return False
     if added:
         return not all(any(_same_hour(one, other) for other in added) for one in lost)
-    return any(len(number) > 3 or int(number) > SPELLED_OUT for number in lost if _significant(number)[1:])
+    # Small and round numbers often become words: 12 is "a dozen" and 3,000 is "three thousand".
+    return any(len(number) > 2 and len(number.strip("0")) > 1 for number in lost)
+
+
+def _comparable(text: str) -> str:
+    text = DIGITS.sub(lambda run: "".join(str(unicodedata.decimal(digit, digit)) for digit in run[0]), plain(text))
+    return SHORT_YEAR_RANGE.sub(r"\1\2\3", text)
 
 
 def _missing(text: str, other: str) -> list[str]:
     """The numbers in the text that the other lacks, however either groups its digits."""
-    present = {_significant(_digits(number)) for number in NUMBER.findall(other) + DIGITS.findall(other)}
-    return [
-        _digits(number)
-        for number in NUMBER.findall(text)
-        if _significant(_digits(number)) not in present
-        and not all(_significant(_digits(part)) in present for part in DIGITS.findall(number))
-    ]
+    candidates = defaultdict(set)
+    for number in NUMBER.findall(other) + DIGITS.findall(other):
+        candidates[_digits(number).rstrip("0")].add(number)
+
+    def is_kept(number: str) -> bool:
+        return any(_same_size(number, candidate) for candidate in candidates[_digits(number).rstrip("0")])
+
+    numbers = set(NUMBER.findall(text))
+    return [_digits(number) for number in numbers if not (is_kept(number) or all(map(is_kept, DIGITS.findall(number))))]
 
 
 def _digits(number: str) -> str:
-    return "".join(str(unicodedata.decimal(character)) for character in number if character.isdecimal())
+    return "".join(DIGITS.findall(number)).lstrip("0")
 
 
-def _significant(digits: str) -> str:
-    """Zeros at the ends may turn into words: 2,500,000 is "2.5 million" and "25 lakh"."""
-    return digits.strip("0")
+def _same_size(one: str, other: str) -> bool:
+    """Zeros may turn into a word, as in "5 thousand" or "2.5 million", but one or two do not just vanish."""
+    zeros_apart = abs(len(_digits(one)) - len(_digits(other)))
+    return zeros_apart not in (1, 2) or bool(FRACTION.search(one) or FRACTION.search(other))
 
 
 def _same_hour(one: str, other: str) -> bool:
-    return len(one) <= 2 and len(other) <= 2 and abs(int(one) - int(other)) == 12 and max(int(one), int(other)) <= 24
+    if not (0 < len(one) <= 2 and 0 < len(other) <= 2):
+        return False
+    earlier, later = sorted((int(one), int(other)))
+    return later - earlier == 12 and later <= 24
