@@ -37,6 +37,12 @@ class Corpus:
     licence: str = ""
     extra_columns: list[str] = field(default_factory=list)
 
+    @property
+    def language_keys(self) -> tuple[str, str]:
+        """Names for the two sides, which differ even when the campaign rewrites a language into itself."""
+        source, target = self.source.code, self.target.code
+        return (source, target) if source != target else (f"{source}-source", f"{target}-target")
+
 
 OWN_COLUMNS = (*Pair._fields[:-1], "licence")
 

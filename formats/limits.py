@@ -7,6 +7,7 @@ ROWS = 2_000_000
 COLUMNS = 500
 SEGMENT_CHARACTERS = 10_000
 NAME_CHARACTERS = 200  # ids, document names and column names
+CELL_CHARACTERS = 32_767  # extra columns; also the most that Excel holds
 ROW_CHARACTERS = 1_000_000
 NESTING = 32
 JSON_ARRAY_BYTES = 20_000_000  # an array cannot be read a row at a time

@@ -1,0 +1,28 @@
+"""What the writers of answer reports are given."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+
+class Answer(NamedTuple):
+    """A translation, a vote or a ballot, on real work or on gold."""
+
+    id: str
+    unit: str  # shared by the answers to one question
+    worker: str  # a pseudonym
+    started_at: datetime
+    submitted_at: datetime
+    price: int  # millionths
+    segment: str  # the uploader's id; empty for gold
+    source: str
+    shown: str = ""  # the translation that was voted on
+    translation: str = ""
+    correct: str = ""  # Yes or No
+    best: str = ""  # the translation that a ballot picked
+    reason: str = ""
+    trust: float = 1.0
+    tainted: bool = False  # the worker is suspended, so the answer does not count
+    golden: bool = False
+    missed: bool = False
+    country: str = ""
+    settled: bool = False  # the question needs no more answers
