@@ -1,10 +1,39 @@
 """How django-allauth behaves on this site."""
 
+import logging
+from typing import Any
+from urllib.parse import urlsplit
+
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.models import SocialLogin
 from django.http import HttpRequest
+from django.urls import Resolver404, resolve
+
+from crowdplatform import admins
+from marketplace.models import Invitation
+
+logger = logging.getLogger(__name__)
 
 
 class AccountAdapter(DefaultAccountAdapter):
     def is_open_for_signup(self, request: HttpRequest) -> bool:
-        """Workers sign up on an invitation's page, and nowhere else."""
+        """People sign up on the page of an invitation or an admin link, and nowhere else."""
         return False
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        # An error page would tell the visitor that the address has an account.
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError:
+            logger.exception("The mail server did not take a message.")
+
+
+class SocialAccountAdapter(DefaultSocialAccountAdapter):
+    def is_open_for_signup(self, request: HttpRequest, sociallogin: SocialLogin) -> bool:
+        """The identity provider may know the whole world, so a newcomer must be on their way to a live link."""
+        try:
+            token = resolve(urlsplit(sociallogin.state.get("next") or "").path).kwargs.get("token", "")
+        except Resolver404:
+            return False
+        return Invitation.objects.filter(token=token, revoked_at=None).exists() or admins.live_links(token).exists()

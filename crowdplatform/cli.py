@@ -3,20 +3,19 @@
 import os
 import sys
 import tempfile
-from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
 from django.db import OperationalError
 
-from crowdplatform import schema
+from crowdplatform import __version__, schema
 
 HELP = {"help", "-h", "--help"}
 # These work on files alone or on a database of their own, and must never touch the site's data.
 IN_SCRATCH_HOME = {"replay", "simulate"}
-# These need no tables, or make them themselves.
-NOT_PREPARED = {"replay", "serve", "restore"}
+# These need no tables, make them themselves, or take them as they are.
+NOT_PREPARED = {"replay", "serve", "backup", "restore"}
 BORROWED_THAT_NEED_TABLES = {"qcluster", "changepassword", "runserver"}
 OUR_APPS = {"crowdplatform", "workbench", "console", "api", "lab", "workflow", "marketplace"}
 FIRST_IN_HELP = ["serve", "demo", "campaign", "simulate", "replay", "audit"]
@@ -30,7 +29,7 @@ def main() -> None:
         os.environ["CROWDPLATFORM_DEMO"] = "true"
     try:
         if command in ("version", "--version"):
-            print(version("crowdplatform"))
+            print(__version__)
         elif command in IN_SCRATCH_HOME or HELP.intersection(arguments):
             with tempfile.TemporaryDirectory(prefix="crowdplatform-") as scratch:
                 os.environ.update(CROWDPLATFORM_HOME=scratch, DATABASE_URL="")

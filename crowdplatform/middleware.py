@@ -1,4 +1,4 @@
-"""What happens to every request before a page or the API sees it."""
+"""Undoing what a reverse proxy does to a request, so that no other code needs to know of one."""
 
 from collections.abc import Callable
 from ipaddress import IPv6Address, ip_address
@@ -7,6 +7,21 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def public_address(get_response: Handler) -> Handler:
+    """Treat every request as made to the public address, whatever the proxy says. Links and CSRF follow from it."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if settings.PUBLIC_URL:
+            meta = request.META
+            # A browser that comes straight to this node is on the same origin too.
+            if meta.get("HTTP_ORIGIN") == f"http://{meta.get('HTTP_HOST')}" and not settings.SESSION_COOKIE_SECURE:
+                meta["HTTP_ORIGIN"] = settings.PUBLIC_URL
+            meta["wsgi.url_scheme"], meta["HTTP_HOST"] = settings.PUBLIC_URL.split("://")
+        return get_response(request)
+
+    return middleware
 
 
 def client_address(get_response: Handler) -> Handler:

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
+from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
 from api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
@@ -48,17 +49,21 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django_q",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "crowdplatform.middleware.public_address",
     "crowdplatform.middleware.client_address",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "crowdplatform.monitoring.observe_requests",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
+    "crowdplatform.refusals.RefusalMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -127,19 +132,31 @@ Q_CLUSTER = {
     "queue_limit": 1,
     "save_limit": -1,
     "catch_up": False,
+    "log_level": "WARNING",
     # A cluster writes its statistics twice a second, which must not become database writes.
     "cache": "local",
 }
 
 # The public address
 
-PUBLIC_URL = env.str("CROWDPLATFORM_URL", "").rstrip("/")
+PUBLIC_URL = env.str("CROWDPLATFORM_URL", "").rstrip("/").lower()
 public = urlsplit(PUBLIC_URL)
 if PUBLIC_URL and (public.scheme not in ("http", "https") or not public.hostname or public.path):
     raise ImproperlyConfigured("CROWDPLATFORM_URL must look like https://crowd.example.org, with no path.")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([public.hostname] if public.hostname else [])]
-TRUSTED_PROXIES = [ip_network(proxy.strip()) for proxy in env.list("CROWDPLATFORM_TRUSTED_PROXIES", default=[])]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = public.scheme == "https"
+# With a public address, the middleware replaces whatever host a request names.
+any_host = PUBLIC_URL or env.bool("CROWDPLATFORM_ANY_HOST", False)
+ALLOWED_HOSTS = ["*"] if any_host else ["localhost", "127.0.0.1", "[::1]"]
+try:
+    TRUSTED_PROXIES = [ip_network(proxy.strip()) for proxy in env.list("CROWDPLATFORM_TRUSTED_PROXIES", default=[])]
+except ValueError as error:
+    raise ImproperlyConfigured(f"CROWDPLATFORM_TRUSTED_PROXIES: {error}") from error
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = public.scheme == "https"
+SECURE_HSTS_SECONDS = 365 * 24 * 3600
+# These two ask to force HTTPS on other hosts of the operator's domain, which is not ours to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
+MAX_UPLOAD_BYTES = 256 * 2**20
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -175,22 +192,61 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password_from_key": "60/m/ip",
 }
 
+EMAIL_URL = env.str("CROWDPLATFORM_EMAIL_URL", "")
+if EMAIL_URL and not PUBLIC_URL:
+    raise ImproperlyConfigured("CROWDPLATFORM_EMAIL_URL needs CROWDPLATFORM_URL, for the links in the mail.")
+vars().update(env.email_url_config(EMAIL_URL or "dummymail://"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("CROWDPLATFORM_EMAIL_FROM", f"crowdplatform@{public.hostname}")
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+
+SOCIALACCOUNT_ADAPTER = "crowdplatform.accounts.SocialAccountAdapter"
+# The content security policy lets no form lead to another site, so a link starts the sign-in.
+SOCIALACCOUNT_LOGIN_ON_GET = True
+if oidc_issuer := env.str("CROWDPLATFORM_OIDC_ISSUER", ""):
+    oidc_app = {
+        "provider_id": "sso",
+        "name": env.str("CROWDPLATFORM_OIDC_NAME", "Single sign-on"),
+        "client_id": env.str("CROWDPLATFORM_OIDC_CLIENT_ID"),
+        "secret": env.str("CROWDPLATFORM_OIDC_CLIENT_SECRET"),
+        "settings": {"server_url": oidc_issuer.rstrip("/"), "oauth_pkce_enabled": True},
+    }
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [oidc_app]}}
+
 # Languages and files
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("es", "Español")]
-LOCALE_PATHS = [BASE_DIR / "workbench" / "locale"]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 TIME_ZONE = env.str("CROWDPLATFORM_TIME_ZONE", "UTC")
 
 STATIC_URL = "/static/"
-WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = True
+# `serve` collects and compresses the files into a scratch folder. Without it, they are served from where they lie.
+if static_root := env.str("CROWDPLATFORM_STATIC_ROOT", ""):
+    STATIC_ROOT = Path(static_root)
+    STORAGES = {**global_settings.STORAGES, "staticfiles": {"BACKEND": "crowdplatform.serving.static.StaticStorage"}}
+else:
+    WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = True
 
 GEOIP_DATABASE = env.str("CROWDPLATFORM_GEOIP_DATABASE", "")
 
+# Monitoring
+
+METRICS_TOKEN = env.str("CROWDPLATFORM_METRICS_TOKEN", "")
+json_logs = env.bool("CROWDPLATFORM_JSON_LOGS", bool(PUBLIC_URL))
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {
+        "json": {"()": "crowdplatform.logs.JsonFormatter"},
+        "text": {"format": "%(asctime)s %(levelname)s %(message)s"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json" if json_logs else "text"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "django-q": {"handlers": ["stderr"]},
+        "crowdplatform.requests": {"level": "INFO" if json_logs else "WARNING"},
+    },
 }
