@@ -10,7 +10,7 @@ from itertools import islice
 from formats import grid, limits
 from formats.errors import FileError
 from formats.grid import Header, Line
-from formats.safe_csv import CORPUS_HEADER, unguard
+from formats.safe_csv import is_guarded, unguard
 from formats.table import Knows, Table
 
 Lines = Callable[[], Iterator[str]]
@@ -49,7 +49,7 @@ def read_delimited(lines: Lines, format: str, knows: Knows, header_row: int | No
         header = grid.find_header(grid.head(cells(), header.row), knows, header.row)
     if header_row is None:
         grid.check_header_is_no_sentence(grid.head(cells(), None), header)
-    if tuple(header.names[: len(CORPUS_HEADER)]) == CORPUS_HEADER:
+    if is_guarded(header.names):
         return grid.make_table(format, lambda: ((number, list(map(unguard, row))) for number, row in cells()), header)
     return grid.make_table(format, cells, header)
 

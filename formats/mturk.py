@@ -55,6 +55,7 @@ def unfold_results(table: Table, vocabulary: Vocabulary) -> Table:
     answer_names = [name for name in columns if name.startswith("Answer.")]
     input_names = [name for name in columns if name not in answer_names and name != "worker"]
     translations = [name for name in answer_names if vocabulary.role_of_stem(name) in ("translation", "vague")]
+    translations = [name for name in translations if name_key(name) == "answertranslation"] or translations
     roles = {
         role: names[0]
         for role, names in (("source", input_names), ("translation", translations or answer_names))

@@ -8,8 +8,6 @@ from itertools import chain
 
 from formats.streams import batches
 
-# How a corpus export begins. Only in such a file does the reader take the guarding apostrophes off again.
-CORPUS_HEADER = ("id", "source", "translation", "status")
 FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
 
 
@@ -28,6 +26,11 @@ def write_csv(
             [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row] for row in batch
         )
         yield buffer.getvalue().encode()
+
+
+def is_guarded(header: Sequence[str]) -> bool:
+    """Whether this is one of our own exports. In anyone else's file an apostrophe is the text's own."""
+    return {"status", "cycle", "translator", "licence"} <= set(header) or "Input.golden" in header
 
 
 def unguard(cell: str) -> str:

@@ -28,10 +28,10 @@ def read_xlsx(path: Path, knows: Knows, options: ReadOptions) -> Table:
         _check_expansion(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             names = _sheet_names(workbook, options.sheet)
-            sheets = [sheet for sheet in map(workbook.get_sheet_by_name, names) if sheet.height]
+            sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
         raise FileError(UNREADABLE) from None
-    tops = [(sheet, top) for sheet in sheets if (top := grid.head(_lines(sheet), options.header_row))]
+    tops = [(sheet, top) for sheet in sheets if sheet.height and (top := grid.head(_lines(sheet), options.header_row))]
     if not tops:
         raise FileError("The workbook is empty.")
     found = [(sheet, top, grid.find_header(top, knows, options.header_row)) for sheet, top in tops]
