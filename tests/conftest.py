@@ -8,6 +8,7 @@ import pytest
 from django.conf import settings as django_settings
 from django.core.cache import caches
 from django.db import connection
+from django.db.backends.sqlite3.operations import DatabaseOperations as SQLiteOperations
 from playwright.sync_api import sync_playwright
 
 from tests.processes import CROWDPLATFORM, running
@@ -108,3 +109,18 @@ def qcluster(site_env):
     """A real job runner on the test database."""
     with running([*CROWDPLATFORM, "qcluster"], env=site_env) as process:
         yield process
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _flushable_ledger():
+    """SQLite empties tables between tests with DELETE, which the ledger's trigger refuses."""
+    flush = SQLiteOperations.execute_sql_flush
+
+    def flush_past_trigger(operations, statements):
+        with operations.connection.cursor() as cursor:
+            (trigger,) = cursor.execute("SELECT sql FROM sqlite_master WHERE name = 'ledger_no_delete'").fetchone()
+        flush(operations, ["DROP TRIGGER ledger_no_delete", *statements, trigger])
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(SQLiteOperations, "execute_sql_flush", flush_past_trigger)
+        yield

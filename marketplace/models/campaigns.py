@@ -129,7 +129,8 @@ class Campaign(models.Model):
                 violation_error_message="The threshold policy goes with the best-of method only.",
             ),
             models.CheckConstraint(
-                name="prices_not_negative", condition=Q(translation_price__gte=0, vote_price__gte=0, ballot_price__gte=0)
+                name="prices_not_negative",
+                condition=Q(translation_price__gte=0, vote_price__gte=0, ballot_price__gte=0),
             ),
         ]
 

@@ -1,0 +1,101 @@
+"""A worker's record on gold, and the standing that follows from it. Callers hold the member's lock."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from marketplace import clock, events
+from marketplace.evidence import MISSED, RIGHT, fails_quiz, misses_too_much
+from marketplace.models import GOLD_FOR_ROLE, Action, GoldState, Member, Standing, StandingStatus, Suspension, User
+
+
+@dataclass(frozen=True)
+class Mark:
+    known_answer: str
+    is_right: bool
+    in_quiz: bool
+    at: datetime
+
+
+def marks(member: Member, role: str) -> list[Mark]:
+    answers = member.gold_answers.filter(gold__kind=GOLD_FOR_ROLE[role]).exclude(gold__state=GoldState.RETIRED)
+    rows = answers.order_by("pk").values_list("gold__answer", "given", "in_quiz", "created_at")
+    return [Mark(known, given == known, in_quiz, at) for known, given, in_quiz, at in rows]
+
+
+def sharing_gold(standings: Iterable[Standing], role: str) -> list[Standing]:
+    return [standing for standing in standings if GOLD_FOR_ROLE[standing.role] == GOLD_FOR_ROLE[role]]
+
+
+def rescore(standing: Standing, record: list[Mark]) -> bool:
+    """Count the record, and suspend the worker if it calls for that. True if it did."""
+    standing.gold_right, standing.gold_answered = sum(mark.is_right for mark in record), len(record)
+    standing.save(update_fields=["gold_right", "gold_answered"])
+    if standing.status == StandingStatus.QUIZ and _failed_quiz(standing, record):
+        suspend(standing, Suspension.QUIZ)
+    elif standing.status == StandingStatus.TRUSTED and _is_careless(standing, record):
+        suspend(standing, Suspension.GOLD)
+    else:
+        return False
+    return True
+
+
+def lift_if_wrong(standing: Standing, record: list[Mark]) -> bool:
+    """After gold was corrected or retired: undo a suspension that the record no longer supports."""
+    if standing.suspension == Suspension.QUIZ and not _failed_quiz(standing, record):
+        _change(standing, StandingStatus.QUIZ, Action.RESTORED, cause="gold_corrected")
+    elif standing.suspension == Suspension.GOLD and not _is_careless(standing, record):
+        _change(standing, StandingStatus.TRUSTED, Action.RESTORED, cause="gold_corrected")
+    else:
+        return False
+    return True
+
+
+def _failed_quiz(standing: Standing, record: list[Mark]) -> bool:
+    campaign = standing.member.campaign
+    quiz = [mark.is_right for mark in record if mark.in_quiz]
+    return fails_quiz(quiz.count(False), max(campaign.quiz_size, len(quiz)), campaign.tolerated_miss_percent)
+
+
+def _is_careless(standing: Standing, record: list[Mark]) -> bool:
+    counted = (mark for mark in record if not standing.restored_at or mark.at > standing.restored_at)
+    sequence = "".join(RIGHT if mark.is_right else MISSED for mark in counted)
+    return misses_too_much(sequence, standing.member.campaign.tolerated_miss_percent)
+
+
+def trust(standing: Standing) -> None:
+    _change(standing, StandingStatus.TRUSTED, Action.TRUSTED)
+
+
+def suspend(standing: Standing, cause: Suspension, actor: User | None = None, note: str = "") -> None:
+    _change(standing, StandingStatus.SUSPENDED, Action.SUSPENDED, actor, cause=cause, note=note)
+
+
+def restore(standing: Standing, actor: User | None = None, note: str = "") -> None:
+    """Trust a worker on the admin's word. Only gold from now on can suspend them."""
+    standing.restored_at = clock.now()
+    _change(standing, StandingStatus.TRUSTED, Action.RESTORED, actor, cause="admin", note=note)
+
+
+def _change(
+    standing: Standing,
+    status: StandingStatus,
+    action: Action,
+    actor: User | None = None,
+    cause: str = "",
+    note: str = "",
+) -> None:
+    standing.status = status
+    standing.suspension = cause if status == StandingStatus.SUSPENDED else ""
+    standing.save(update_fields=["status", "suspension", "restored_at"])
+    events.log(
+        standing.member.campaign,
+        action,
+        actor,
+        member=standing.member,
+        role=standing.role,
+        cause=cause,
+        note=note,
+        gold_right=standing.gold_right,
+        gold_answered=standing.gold_answered,
+    )

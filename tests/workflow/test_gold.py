@@ -1,0 +1,158 @@
+from dataclasses import fields
+from datetime import timedelta
+
+import pytest
+
+from marketplace import budget, clock, people, regions
+from marketplace.errors import Refused
+from marketplace.models import Lease, Role
+from tests.world import Worker, add_gold, knows, make_campaign
+from workflow import campaigns, gold, readiness, work
+from workflow.assignments import Assignment, Reason
+from workflow.audit import faults
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def _audited(db):
+    yield
+    assert faults() == []
+
+
+def test_passing_the_quiz_pays_it_and_opens_both_roles():
+    campaign = make_campaign(gold_units=20)
+    worker = Worker(campaign)
+    worker.next()
+    assert budget.balance(campaign).reserved == 20_000
+    receipt = worker.sit_quiz(misses=2)
+    assert (receipt.paid, receipt.standing) == (20_000, "trusted")
+    assert [standing.status for standing in worker.member.standings.all()] == ["trusted"] * 2
+    assert worker.member.gold_answers.filter(gold__answer="yes").count() == 5
+
+
+def test_a_third_miss_fails_the_quiz_and_frees_its_money():
+    campaign = make_campaign(gold_units=20)
+    worker = Worker(campaign, Role.VALIDATOR)
+    receipt = worker.sit_quiz(misses=3)
+    assert (receipt.paid, receipt.standing, receipt.miss.reason) == (0, "suspended", "Libre.")
+    assert budget.balance(campaign).left == 100_000_000
+    people.join(people.invite(campaign, [Role.TRANSLATOR]), worker.user, people.Survey())
+    assert worker.next(Role.TRANSLATOR).reason == Reason.SUSPENDED
+
+
+def test_leaving_the_quiz_frees_its_money_and_dodges_no_question():
+    with clock.virtual() as time:
+        campaign = make_campaign(gold_units=10)
+        worker = Worker(campaign)
+        question = worker.next()
+        with pytest.raises(Refused, match="cannot be skipped"):
+            worker.skip(question)
+        time.advance(timedelta(days=1))
+        assert budget.balance(campaign).reserved == 0
+        assert worker.next(Role.VALIDATOR).lease == question.lease
+        assert worker.sit_quiz().paid == 20_000
+
+
+def trusted_validator(**settings):
+    campaign = make_campaign(60, gold_units=60, translation_gold_percent=0, **settings)
+    translator, validator = Worker(campaign, Role.TRANSLATOR), Worker(campaign, Role.VALIDATOR)
+    translator.sit_quiz()
+    validator.sit_quiz()
+    translator.translate()
+    return campaign, validator
+
+
+def test_hidden_gold_looks_like_real_work():
+    campaign, validator = trusted_validator(vote_gold_percent=100)
+    hidden = validator.next()
+    assert Lease.objects.get(token=hidden.lease).gold
+    gold_receipt = validator.submit(hidden, is_yes=knows(hidden.candidates[0]))
+    campaigns.change(campaign, vote_gold_percent=0)
+    real = validator.next()
+    differing = {field.name for field in fields(real) if getattr(real, field.name) != getattr(hidden, field.name)}
+    assert differing == {"lease", "expires_at", "source", "candidates"}
+    assert validator.submit(real, is_yes=True) == gold_receipt
+
+
+def test_always_yes_is_suspended_and_keeps_the_pay():
+    _, validator = trusted_validator(vote_gold_percent=100)
+    answered = 0
+    while isinstance(validator.next(), Assignment):
+        validator.vote(True)
+        answered += 1
+    assert validator.next().detail == "gold"
+    assert sum(validator.member.earnings.values_list("amount", flat=True)) == 20_000 + answered * 2_000
+
+
+def test_work_goes_on_when_the_gold_runs_out():
+    campaign, validator = trusted_validator(vote_gold_percent=100)
+    while (task := validator.next()).source.startswith("Room"):
+        validator.submit(task, is_yes=knows(task.candidates[0]))
+    assert validator.standing().out_of_gold
+    add_gold(campaign, 2)
+    assert not validator.standing().out_of_gold
+
+
+def test_a_translators_pair_is_required_and_paid():
+    campaign = make_campaign(gold_units=20, translation_gold_percent=100)
+    worker = Worker(campaign)
+    worker.sit_quiz()
+    task = worker.next()
+    with pytest.raises(Refused, match="Say whether"):
+        worker.submit(task, text="El autobús sale de la puerta 1.")
+    receipt = worker.submit(task, text="El autobús sale de la puerta 1.", is_yes=not knows(task.pair.translation))
+    assert (receipt.paid, receipt.miss.source) == (12_000, task.pair.source)
+
+
+def test_retiring_a_contested_unit_undoes_a_failed_quiz():
+    campaign = make_campaign(gold_units=20)
+    worker = Worker(campaign)
+    worker.sit_quiz(misses=3)
+    miss = worker.member.gold_answers.earliest("pk")
+    work.contest(worker.user, campaign.pk, miss.lease.token, "It is right.")
+    gold.retire(miss.gold)
+    miss.refresh_from_db()
+    assert miss.contest_closed_at
+    assert worker.sit_quiz().standing == "trusted"
+
+
+def test_gold_never_shows_the_answer_to_a_segment_that_is_still_open():
+    campaign = make_campaign(1)
+    gold.add(campaign, [gold.pair("The bus leaves from gate 1.", "El autobús sale de la puerta 1.", True)])
+    assert campaign.segments.get().translations.get(chosen=True).text == "El autobús sale de la puerta 1."
+    assert Worker(campaign).next().reason == Reason.FINISHED
+
+
+def test_a_pilot_collects_gold_for_the_launch():
+    campaign = make_campaign(9, launch=False, quiz_size=4, pilot_size=4)
+    with pytest.raises(Refused, match="needs 4 gold units"):
+        campaigns.launch(campaign)
+    campaigns.start_pilot(campaign)
+    author = Worker(campaign)
+    collected = [author.translate() for _ in range(4)]
+    assert author.next().reason == Reason.PILOT_FULL
+    assert author.next(Role.VALIDATOR).reason == Reason.NOT_LAUNCHED
+    for number, translation in enumerate(collected):
+        gold.make_from(translation, number % 2 == 0, "")
+    assert not any(gap.blocks_launch for gap in readiness.gaps(campaign))
+    campaigns.launch(campaign)
+    assert author.next().reason == Reason.NO_QUIZ
+    assert Worker(campaign).next().quiz.size == 4
+
+
+@pytest.mark.parametrize(
+    ("declared", "address", "problem"),
+    [("FR", "8.8.8.8", "declared"), ("US", "193.0.6.139", "address"), ("US", "192.168.1.4", "unknown_address")],
+)
+def test_both_countries_must_be_allowed_unless_admitted(declared, address, problem):
+    campaign = make_campaign(countries={"translator": ["US"]})
+    worker = Worker(campaign, country=declared, address=address)
+    assert (worker.next().reason, worker.next().detail) == (Reason.REGION, problem)
+    assert worker.next(Role.VALIDATOR).reason != Reason.REGION
+    people.admit(worker.member)
+    assert isinstance(worker.next(), Assignment)
+
+
+def test_a_mapped_address_has_its_country():
+    assert regions.country_of("::ffff:8.8.8.8") == "US"

@@ -1,0 +1,127 @@
+"""What a worker is shown for a lease. Real work and hidden gold give the same fields."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from uuid import UUID
+
+from django.utils.translation import gettext_lazy as _
+
+from marketplace import quiz, standing
+from marketplace.models import Campaign, GoldKind, Lease, LeaseKind, Role, Segment
+from translation import recording
+from translation.models import Translation
+
+
+class Question(StrEnum):
+    TRANSLATE = "translate"
+    VOTE = "vote"
+    BALLOT = "ballot"
+
+
+@dataclass(frozen=True)
+class Pair:
+    source: str
+    translation: str
+
+
+@dataclass(frozen=True)
+class QuizProgress:
+    number: int
+    size: int
+    pay: int
+
+
+@dataclass(frozen=True)
+class Assignment:
+    campaign: Campaign
+    role: str
+    lease: UUID
+    price: int
+    expires_at: datetime | None
+    question: Question
+    source: str
+    context: str = ""
+    # The translation to vote on, or those to rank in the order shown.
+    candidates: tuple[str, ...] = ()
+    quiz: QuizProgress | None = None
+
+    # For translators only: gold has no segment, so judges must see nothing that comes from one.
+    segment: Segment | None = None
+    pair: Pair | None = None
+    draft: str = ""
+
+
+class Reason(StrEnum):
+    NOT_LAUNCHED = "not_launched"
+    PAUSED = "paused"
+    REGION = "region"
+    SUSPENDED = "suspended"
+    NO_QUIZ = "no_quiz"
+    PILOT_FULL = "pilot_full"
+    BUDGET = "budget"
+    ALL_TAKEN = "all_taken"
+    FINISHED = "finished"
+
+
+_MESSAGES = {
+    Reason.NOT_LAUNCHED: _("This campaign has not started yet."),
+    Reason.PAUSED: _("The admin has paused this campaign."),
+    Reason.REGION: _("This work is open only in certain countries, and we could not confirm that you are in one."),
+    Reason.SUSPENDED: _("You can take no more of this work. What you have earned stays yours."),
+    Reason.NO_QUIZ: _("There are too few quiz questions for you. The admin has been asked for more."),
+    Reason.PILOT_FULL: _("The pilot has all the translations that it needs. There will be more work at launch."),
+    Reason.BUDGET: _("The budget is used up, or is being kept to finish sentences that are under way."),
+    Reason.ALL_TAKEN: _("All the tasks that you may do are taken. More appear as others work."),
+    Reason.FINISHED: _("This campaign is finished. Thank you for your work."),
+}
+
+
+@dataclass(frozen=True)
+class NoWork:
+    campaign: Campaign
+    role: str
+    reason: Reason
+    # A `RegionProblem` or a `Suspension`.
+    detail: str = ""
+
+    @property
+    def message(self) -> str:
+        return str(_MESSAGES[self.reason])
+
+
+def question_of(lease: Lease) -> Question:
+    if lease.role == Role.RANKER:
+        return Question.BALLOT
+    return Question.TRANSLATE if lease.role == Role.TRANSLATOR and lease.kind == LeaseKind.TASK else Question.VOTE
+
+
+def show(lease: Lease) -> Assignment:
+    campaign = lease.member.campaign
+    question = question_of(lease)
+    common = (campaign, lease.role, lease.token, lease.price, lease.expires_at, question)
+    if question == Question.TRANSLATE:
+        assert lease.segment_id
+        segment = campaign.segments.get(pk=lease.segment_id)
+        pair = Pair(lease.gold.source, lease.gold.candidates[0]) if lease.gold else None
+        draft = recording.draft_for(segment)
+        return Assignment(*common, segment.source, segment.context, segment=segment, pair=pair, draft=draft)
+    source, context, candidates = _to_judge(lease)
+    context = context if campaign.judges_see_context else ""
+    return Assignment(*common, source, context, tuple(candidates), _quiz_progress(lease))
+
+
+def _to_judge(lease: Lease) -> tuple[str, str, list[str]]:
+    if lease.gold and lease.gold.kind == GoldKind.PAIR:
+        return lease.gold.source, lease.gold.context, lease.gold.candidates
+    texts = Translation.objects.values_list("segment__source", "segment__context", "text")
+    source, context, text = texts.get(pk=lease.subject)
+    return source, context, [text]
+
+
+def _quiz_progress(lease: Lease) -> QuizProgress | None:
+    if lease.kind != LeaseKind.QUESTION:
+        return None
+    campaign = lease.member.campaign
+    left = max(quiz.questions_left(campaign, standing.marks(lease.member, lease.role)), 1)
+    return QuizProgress(campaign.quiz_size - left + 1, campaign.quiz_size, quiz.price(campaign, lease.role))

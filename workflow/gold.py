@@ -1,0 +1,123 @@
+"""Adding, correcting and retiring a campaign's gold."""
+
+from collections.abc import Iterable
+
+from marketplace import clock, events
+from marketplace.errors import Refused
+from marketplace.models import (
+    Action,
+    Campaign,
+    GoldKind,
+    GoldState,
+    GoldUnit,
+    Role,
+    SegmentStatus,
+    User,
+)
+from marketplace.text import fingerprint
+from marketplace.transactions import transactional
+from marketplace.typed import MAX_REASON, storable
+from translation.models import Translation
+from validation.votes import NO, YES, as_gold_answer
+from workflow import grading, rulings
+from workflow.desk import Desk
+
+# Each draw reads the ids of a worker's unseen units.
+MAX_UNITS = 10_000
+
+
+def pair(source: str, translation: str, is_right: bool, reason: str = "", context: str = "") -> GoldUnit:
+    """An unsaved unit for `add`."""
+    return GoldUnit(
+        kind=GoldKind.PAIR,
+        source=source,
+        context=context,
+        candidates=[translation],
+        answer=as_gold_answer(is_right),
+        reason=reason,
+    )
+
+
+@transactional
+def add(campaign: Campaign, units: Iterable[GoldUnit], actor: User | None = None) -> int:
+    """Store the questions that the campaign does not have yet. Returns how many those were."""
+    stored = set(campaign.gold_units.values_list("kind", "fingerprint"))
+    new = []
+    for unit in units:
+        unit.campaign, unit.fingerprint = campaign, fingerprint(unit.source, *sorted(unit.candidates))
+        if (unit.kind, unit.fingerprint) not in stored:
+            stored.add((unit.kind, unit.fingerprint))
+            new.append(unit)
+    if len(stored) > MAX_UNITS:
+        raise Refused("too_much_gold", f"A campaign can have at most {MAX_UNITS:,} gold units.")
+    GoldUnit.objects.bulk_create(new, batch_size=500)
+    if new:
+        campaign.standings.filter(out_of_gold=True).update(out_of_gold=False)
+        events.log(campaign, Action.GOLD_ADDED, actor, count=len(new))
+        conceal(campaign)
+    return len(new)
+
+
+@transactional
+def make_from(translation: Translation, is_right: bool, reason: str, actor: User | None = None) -> None:
+    """Turn a collected translation into gold. The admin's label also rules on the translation."""
+    segment, reason = translation.segment, storable(reason, MAX_REASON)
+    if is_right:
+        rulings.accept(translation, actor)
+    else:
+        rulings.reject(translation, actor, reason)
+    unit = pair(segment.source, translation.text, is_right, reason, segment.context)
+    unit.segment = segment
+    if not add(segment.campaign, [unit], actor):
+        correct(
+            segment.campaign.gold_units.get(kind=unit.kind, fingerprint=unit.fingerprint), unit.answer, reason, actor
+        )
+
+
+@transactional
+def conceal(campaign: Campaign) -> None:
+    """Keep gold and real work from giving each other away. Call it after adding either."""
+    active = campaign.gold_units.filter(state=GoldState.ACTIVE)
+    for unit in active.filter(segment=None):
+        twins = campaign.segments.filter(
+            fingerprint__in=[fingerprint(unit.source), fingerprint(unit.source, unit.context)]
+        )
+        if twin := twins.filter(original=None, source=unit.source).first():
+            GoldUnit.objects.filter(pk=unit.pk).update(segment=twin)
+    # Translators are shown gold pairs, so one that is right must not be a segment left to translate.
+    for unit in active.filter(answer=YES, segment__isnull=False).select_related("segment"):
+        assert unit.segment
+        unit.segment.refresh_from_db(fields=["status"])
+        if unit.segment.status not in (SegmentStatus.ACCEPTED, SegmentStatus.DROPPED):
+            rulings.correct(unit.segment, unit.candidates[0], explanation="Taken from a gold unit with this source.")
+    campaign.judges_see_context = not (
+        active.filter(context="").exists() or campaign.segments.filter(context="").exists()
+    )
+    campaign.save(update_fields=["judges_see_context"])
+
+
+def correct(unit: GoldUnit, answer: str, reason: str, actor: User | None = None) -> None:
+    """Change the known answer or its reason, make the unit active, and rescore all who answered it."""
+    answers = (YES, NO) if unit.kind == GoldKind.PAIR else [str(index) for index in range(len(unit.candidates))]
+    if answer not in answers:
+        raise Refused("bad_answer", f"The answer must be one of: {', '.join(answers)}.")
+    _revise(
+        unit, Action.GOLD_CORRECTED, actor, state=GoldState.ACTIVE, answer=answer, reason=storable(reason, MAX_REASON)
+    )
+
+
+def retire(unit: GoldUnit, actor: User | None = None) -> None:
+    """Stop asking the unit, and strike it from every record."""
+    _revise(unit, Action.GOLD_RETIRED, actor, state=GoldState.RETIRED)
+
+
+@transactional
+def _revise(unit: GoldUnit, action: Action, actor: User | None, **changes: str) -> None:
+    GoldUnit.objects.filter(pk=unit.pk).update(**changes)
+    unit.refresh_from_db()
+    unit.answers.filter(contested_at__isnull=False, contest_closed_at=None).update(contest_closed_at=clock.now())
+    role = Role.VALIDATOR if unit.kind == GoldKind.PAIR else Role.RANKER
+    for member_id in unit.answers.order_by("member").values_list("member", flat=True):
+        grading.rescore(Desk.lock(pk=member_id), role, after_correction=True)
+    events.log(unit.campaign, action, actor, gold=unit.pk, **changes)
+    conceal(unit.campaign)

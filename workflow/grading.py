@@ -1,0 +1,44 @@
+"""What an answer to gold does to a worker's standing, and their standing to the segments they voted on."""
+
+from django.db.models import Q
+
+from marketplace import leases
+from marketplace import standing as records
+from marketplace.models import GoldAnswer, Lease, LeaseKind, Role, SegmentStatus, Standing, StandingStatus
+from validation.models import Vote
+from workflow import deciding
+from workflow.desk import Desk
+
+
+def grade(desk: Desk, lease: Lease, given: str) -> GoldAnswer:
+    assert lease.gold
+    answer = GoldAnswer.objects.create(
+        member=desk.member, gold=lease.gold, lease=lease, given=given, in_quiz=lease.kind == LeaseKind.QUESTION
+    )
+    rescore(desk, lease.role)
+    return answer
+
+
+def rescore(desk: Desk, role: str, *, after_correction: bool = False) -> None:
+    record = records.marks(desk.member, role)
+    for standing in desk.sharing_gold(role):
+        if records.rescore(standing, record) or (after_correction and records.lift_if_wrong(standing, record)):
+            recount(standing)
+
+
+def pass_quiz(desk: Desk, role: str, pay: Lease | None) -> None:
+    if pay:
+        leases.finish(pay)
+    for standing in desk.sharing_gold(role):
+        if standing.status == StandingStatus.QUIZ:
+            records.trust(standing)
+
+
+def recount(standing: Standing) -> None:
+    """Their answers have stopped or resumed counting: decide again the segments that could change."""
+    campaign = standing.member.campaign
+    if standing.role == Role.VALIDATOR:
+        at_stake = Vote.objects.filter(standing=standing).filter(
+            Q(translation__chosen=True) | ~Q(translation__segment__status=SegmentStatus.ACCEPTED)
+        )
+        deciding.decide_again(campaign, campaign.segments.filter(pk__in=at_stake.values("translation__segment")))

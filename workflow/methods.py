@@ -1,0 +1,27 @@
+"""What a method must provide, and which one a campaign uses."""
+
+from typing import Protocol
+
+from marketplace.models import Campaign, Method, Segment
+from workflow import cycles
+
+
+class MethodRules(Protocol):
+    def advance(self, segment: Segment) -> None:
+        """Settle a locked segment, or post its next tasks. Safe to repeat, and quick enough for a request."""
+
+    def reconsider(self, campaign: Campaign, segments: list[Segment]) -> None:
+        """Decide locked segments afresh. Runs in a job."""
+
+    def least_cost(self, campaign: Campaign) -> int:
+        """What a segment costs if its first translation is good."""
+
+    def likely_cost(self, campaign: Campaign) -> int:
+        """What to keep in hand for each segment under way."""
+
+
+_RULES: dict[str, MethodRules] = {Method.CYCLES: cycles}
+
+
+def rules_of(campaign: Campaign) -> MethodRules:
+    return _RULES[campaign.method]

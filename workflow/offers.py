@@ -1,0 +1,175 @@
+"""Finding a worker their next task, or the reason that there is none."""
+
+from marketplace import clock, gold, leases, queue, quiz, regions, segments
+from marketplace import standing as records
+from marketplace.models import (
+    UNSTARTED,
+    Budget,
+    Campaign,
+    CampaignStatus,
+    Lease,
+    LeaseKind,
+    LeaseState,
+    Role,
+    SegmentStatus,
+    Standing,
+    StandingStatus,
+    Task,
+    TaskState,
+)
+from workflow import grading
+from workflow.assignments import Assignment, NoWork, Reason, show
+from workflow.desk import Desk
+from workflow.methods import rules_of
+
+_TOUCHED = ["active_at", "bookmark", "scanned_at", "leases_taken", "out_of_gold"]
+
+
+def offer(desk: Desk, role: str, address: str) -> Assignment | NoWork:
+    standing = desk.standing(role)
+    held = leases.held_by(desk.member)
+    # Work in hand may be finished whatever has changed since.
+    for lease in held:
+        if lease.role == role and lease.kind in (LeaseKind.TASK, LeaseKind.GOLD):
+            return show(lease)
+
+    regions.note_address(desk.member, address)
+    if closed := _closed_door(standing):
+        if closed.reason == Reason.REGION and standing.active_at:
+            Standing.objects.filter(pk=standing.pk).update(active_at=None)
+        return closed
+
+    standing.active_at = clock.now()
+    outcome = _lease_for(desk, standing, held)
+    standing.save(update_fields=_TOUCHED)
+    return show(outcome) if isinstance(outcome, Lease) else NoWork(desk.campaign, role, outcome)
+
+
+def _closed_door(standing: Standing) -> NoWork | None:
+    campaign, role = standing.member.campaign, standing.role
+    if standing.status == StandingStatus.SUSPENDED:
+        return NoWork(campaign, role, Reason.SUSPENDED, standing.suspension)
+    if problem := regions.region_problem(standing.member, role):
+        return NoWork(campaign, role, Reason.REGION, problem)
+    if campaign.status == CampaignStatus.PAUSED:
+        return NoWork(campaign, role, Reason.PAUSED)
+    if campaign.status == CampaignStatus.DRAFT or (campaign.status == CampaignStatus.PILOT and role != Role.TRANSLATOR):
+        return NoWork(campaign, role, Reason.NOT_LAUNCHED)
+    return None
+
+
+def _lease_for(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Reason:
+    campaign = desk.campaign
+    if campaign.status == CampaignStatus.PILOT:
+        taken = campaign.leases.filter(state__in=[LeaseState.HELD, LeaseState.ANSWERED])
+        if taken.exclude(state=LeaseState.HELD, expires_at__lte=clock.now()).count() >= campaign.pilot_size:
+            return Reason.PILOT_FULL
+    elif standing.status == StandingStatus.QUIZ and (question := _quiz_question(desk, standing, held)):
+        return question
+    task = _find_task(standing)
+    return _lease_task(standing, task) if task else _why_none(campaign, standing.role)
+
+
+def _quiz_question(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Reason | None:
+    """None once the worker has no more quiz to sit."""
+    campaign, role = desk.campaign, standing.role
+    if not quiz.is_set(campaign, role):
+        quiz.abandon(desk.member, role)
+        grading.pass_quiz(desk, role, pay=None)
+        return None
+    if not quiz.leases_in(held, role, LeaseKind.QUIZ) and (pointless := _why_no_quiz(campaign, role)):
+        return pointless
+    record = records.marks(desk.member, role)
+    is_complete = not quiz.questions_left(campaign, record)
+    waiting = quiz.leases_in(held, role, LeaseKind.QUESTION)
+    unit = None if is_complete or waiting else quiz.choose_question(standing, record)
+    standing.out_of_gold = not (is_complete or waiting or unit)
+    if standing.out_of_gold:
+        return Reason.NO_QUIZ
+    if not (pay := quiz.hold_pay(standing, held)):
+        return Reason.BUDGET
+    if is_complete:
+        leases.release(waiting)
+        grading.pass_quiz(desk, role, pay)
+        return None
+    return waiting[0] if waiting else leases.take(standing, LeaseKind.QUESTION, 0, gold=unit)
+
+
+def _why_no_quiz(campaign: Campaign, role: str) -> Reason | None:
+    """A quiz is worth its price, and the worker's time, only if there can be work after it."""
+    if campaign.tasks.filter(role=role, state=TaskState.OPEN).exists():
+        return None
+    budget = Budget.objects.get(pk=campaign.pk)
+    if budget.under_way:
+        spare = budget.left - budget.under_way * rules_of(campaign).likely_cost(campaign)
+        return None if spare >= quiz.price(campaign, role) else Reason.BUDGET
+    if not campaign.segments.filter(status__in=UNSTARTED).exists():
+        return Reason.FINISHED
+    return (
+        None if budget.left >= quiz.price(campaign, role) + rules_of(campaign).least_cost(campaign) else Reason.BUDGET
+    )
+
+
+def _find_task(standing: Standing) -> Task | None:
+    """Work under way comes before new segments, and new segments before a second try at an old one."""
+    skims = queue.has_bookmark(standing)
+    if not skims:
+        leases.release_expired(standing.member.campaign)
+    task = (queue.from_bookmark(standing) if skims else queue.from_head(standing)) or _start_segment(standing)
+    if not task and skims:
+        leases.release_expired(standing.member.campaign)
+        task = queue.from_head(standing)
+    if not task and standing.role == Role.TRANSLATOR:
+        task = queue.second_try(standing)
+    return task
+
+
+def _unstarted_status(role: str) -> SegmentStatus:
+    return SegmentStatus.WAITING if role == Role.TRANSLATOR else SegmentStatus.READY
+
+
+def _start_segment(standing: Standing) -> Task | None:
+    campaign = standing.member.campaign
+    segment = segments.lock_first(campaign, _unstarted_status(standing.role))
+    if not segment or not _can_finish_another(campaign):
+        return None
+    rules_of(campaign).advance(segment)
+    return queue.in_segment(standing, segment)
+
+
+def _can_finish_another(campaign: Campaign) -> bool:
+    budget, rules = Budget.objects.get(pk=campaign.pk), rules_of(campaign)
+    if not budget.under_way:
+        return budget.left >= rules.least_cost(campaign)
+    return budget.left >= (budget.under_way + 1) * rules.likely_cost(campaign)
+
+
+def _lease_task(standing: Standing, task: Task) -> Lease | Reason:
+    """The task, or gold in its place: gold is bought only while there is real work."""
+    campaign, role = standing.member.campaign, standing.role
+    is_tested = standing.status == StandingStatus.TRUSTED
+    unit = gold.draw(standing, gold.usual_share(campaign, role)) if is_tested else None
+    price = campaign.price_for(role)
+    lease = None
+    if role == Role.TRANSLATOR:
+        # A translation that cannot be validated is money wasted.
+        keep = rules_of(campaign).least_cost(campaign) - price
+        if unit:
+            with_pair = price + campaign.gold_price_for(role)
+            lease = leases.take(standing, LeaseKind.TASK, with_pair, task=task, gold=unit, keep=keep)
+        lease = lease or leases.take(standing, LeaseKind.TASK, price, task=task, keep=keep)
+    elif unit:
+        lease = leases.take(standing, LeaseKind.GOLD, price, gold=unit)
+    else:
+        lease = leases.take(standing, LeaseKind.TASK, price, task=task)
+    standing.bookmark = task.queued_at
+    return lease or Reason.BUDGET
+
+
+def _why_none(campaign: Campaign, role: str) -> Reason:
+    is_idle = not Budget.objects.get(pk=campaign.pk).under_way
+    # With nothing under way, every role waits for a new segment; otherwise only those who would start one.
+    unstarted = campaign.segments.filter(status__in=UNSTARTED if is_idle else [_unstarted_status(role)])
+    if unstarted.exists():
+        return Reason.ALL_TAKEN if _can_finish_another(campaign) else Reason.BUDGET
+    return Reason.FINISHED if is_idle else Reason.ALL_TAKEN

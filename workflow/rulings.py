@@ -1,0 +1,82 @@
+"""An admin's decisions about one segment. They stand, whatever votes come later."""
+
+from marketplace import events, segments
+from marketplace.errors import Refused
+from marketplace.models import Action, Segment, SegmentStatus, User
+from marketplace.transactions import transactional
+from translation import recording
+from translation.models import Origin, Translation, TranslationStatus
+from workflow.methods import rules_of
+
+
+def _lock(segment: Segment) -> Segment:
+    """A copy is decided through its original."""
+    return segments.lock(segment.campaign, segment.original_id or segment.pk)
+
+
+def _rule(translation: Translation, status: TranslationStatus, explanation: str) -> None:
+    translation.ruled = True
+    recording.conclude(translation, status, explanation, translation.confidence)
+
+
+def _settle(segment: Segment, translation: Translation, explanation: str) -> None:
+    _rule(translation, TranslationStatus.ACCEPTED, explanation)
+    recording.choose(translation)
+    segments.move(segment, SegmentStatus.ACCEPTED, explanation=explanation)
+
+
+@transactional
+def accept(translation: Translation, actor: User | None = None) -> None:
+    segment = _lock(translation.segment)
+    _settle(segment, segment.translations.get(pk=translation.pk), "Accepted by the admin.")
+    events.log(segment.campaign, Action.SEGMENT_ACCEPTED, actor, segment=segment, translation=translation.pk)
+
+
+@transactional
+def reject(translation: Translation, actor: User | None = None, reason: str = "") -> None:
+    segment = _lock(translation.segment)
+    _rule(
+        segment.translations.get(pk=translation.pk),
+        TranslationStatus.REJECTED,
+        f"Rejected by the admin. {reason}".strip(),
+    )
+    if segment.status != SegmentStatus.DROPPED:
+        rules_of(segment.campaign).advance(segment)
+    events.log(segment.campaign, Action.TRANSLATION_REJECTED, actor, segment=segment, translation=translation.pk)
+
+
+@transactional
+def correct(segment: Segment, text: str, actor: User | None = None, explanation: str = "Written by the admin.") -> None:
+    """Settle the segment with the admin's own text."""
+    segment, text = _lock(segment), recording.clean(text)
+    same = segment.translations.filter(text=text).first()
+    translation = same or recording.add(segment, text, origin=Origin.ADMIN)
+    _settle(segment, translation, explanation)
+    events.log(segment.campaign, Action.SEGMENT_CORRECTED, actor, segment=segment, translation=translation.pk)
+
+
+@transactional
+def reopen(segment: Segment, actor: User | None = None) -> None:
+    """Reject what a settled segment has, and give it a full set of cycles again."""
+    segment = _lock(segment)
+    if segment.status not in (SegmentStatus.ACCEPTED, SegmentStatus.STUCK, SegmentStatus.DROPPED):
+        raise Refused("not_settled", "This segment is still open.")
+    translations = list(segment.translations.all())
+    for translation in translations:
+        if translation.chosen or translation.status == TranslationStatus.ACCEPTED:
+            _rule(translation, TranslationStatus.REJECTED, "The admin reopened the segment.")
+    segment.cycles_forgiven = len(translations)
+    segment.save(update_fields=["cycles_forgiven"])
+    if translations or segment.leases.exists():
+        rules_of(segment.campaign).advance(segment)
+    else:
+        segments.move(segment, SegmentStatus.WAITING)
+    events.log(segment.campaign, Action.SEGMENT_REOPENED, actor, segment=segment)
+
+
+@transactional
+def drop(segment: Segment, actor: User | None = None) -> None:
+    """Leave the segment out of the corpus, and buy nothing more for it."""
+    segment = _lock(segment)
+    segments.move(segment, SegmentStatus.DROPPED, explanation="Dropped by the admin.")
+    events.log(segment.campaign, Action.SEGMENT_DROPPED, actor, segment=segment)

@@ -1,0 +1,27 @@
+"""Once a minute, find what a crash left undone."""
+
+from django.db.models import Exists, OuterRef
+from django_q.models import Schedule
+from django_q.tasks import async_task
+
+from marketplace import leases
+from marketplace.models import Campaign, CampaignStatus, Segment
+from marketplace.transactions import transactional
+from workflow import deciding, jobs
+
+
+def sweep() -> None:
+    jobs.beat()
+    jobs.requeue_lost()
+    for campaign in Campaign.objects.filter(status__in=[CampaignStatus.PILOT, CampaignStatus.RUNNING]):
+        transactional(leases.release_expired)(campaign)
+    for campaign in Campaign.objects.filter(Exists(Segment.objects.filter(campaign=OuterRef("pk"), pending=True))):
+        jobs.request(deciding.decide_pending, campaign.pk)
+
+
+def schedule() -> None:
+    """Called as a job runner starts. The first sweep does not wait for the scheduler's tick."""
+    every_minute = {"func": f"{__name__}.sweep", "schedule_type": Schedule.MINUTES, "minutes": 1, "repeats": -1}
+    # A fixed key, because names are not unique and several nodes may start at once.
+    Schedule.objects.update_or_create(pk=1, defaults={"name": "sweep", **every_minute})
+    async_task(sweep)
