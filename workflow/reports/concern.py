@@ -1,0 +1,23 @@
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Level(StrEnum):
+    """Most urgent first: work has stopped; it soon will, or someone is waiting; good to know."""
+
+    BAD = "bad"
+    WARN = "warn"
+    INFO = "info"
+
+
+@dataclass(frozen=True)
+class Concern:
+    """Something that needs the admin. `page` names the console page with the remedy, and `action` its link."""
+
+    code: str
+    level: Level
+    title: str
+    remedy: str
+    page: str = ""
+    action: str = ""
+    query: dict[str, str] = field(default_factory=dict)
