@@ -937,6 +937,25 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Token",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
+                ("ending", models.CharField(editable=False, max_length=4)),
+                ("created_at", models.DateTimeField(default=marketplace.clock.now, editable=False)),
+                ("last_used_on", models.DateField(blank=True, editable=False, null=True)),
+                ("minute", models.BigIntegerField(default=0, editable=False)),
+                ("requests", models.PositiveIntegerField(default=0, editable=False)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="tokens", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Budget",
             fields=[
                 (
