@@ -1,6 +1,7 @@
 from marketplace.models.campaigns import (
     Campaign,
     CampaignStatus,
+    Estimator,
     GlossaryTerm,
     MachineTranslationRule,
     Method,
@@ -14,6 +15,7 @@ from marketplace.models.money import Budget, LedgerEntry, PaymentKind
 from marketplace.models.people import Invitation, Member, Standing, StandingStatus, Suspension
 from marketplace.models.segments import UNDER_WAY, UNSTARTED, Segment, SegmentStatus
 from marketplace.models.tasks import Flag, Lease, LeaseKind, LeaseState, Task, TaskState
+from marketplace.models.tokens import Token
 
 __all__ = [
     "GOLD_FOR_ROLE",
@@ -23,6 +25,7 @@ __all__ = [
     "Budget",
     "Campaign",
     "CampaignStatus",
+    "Estimator",
     "Event",
     "Flag",
     "GlossaryTerm",
@@ -48,5 +51,6 @@ __all__ = [
     "Suspension",
     "Task",
     "TaskState",
+    "Token",
     "User",
 ]

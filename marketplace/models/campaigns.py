@@ -32,6 +32,12 @@ class Policy(models.TextChoices):
     THRESHOLD = "threshold", "Threshold"
 
 
+class Estimator(models.TextChoices):
+    LINEAR = "linear", "Linear regression"
+    TREE = "tree", "Regression tree"
+    MERT = "mert", "MERT"
+
+
 class CampaignStatus(models.TextChoices):
     DRAFT = "draft"
     PILOT = "pilot"
@@ -103,6 +109,32 @@ class Campaign(models.Model):
     precision_wanted = models.FloatField(default=0.98, validators=between(0.5, 0.999))
     max_translations = models.PositiveSmallIntegerField(default=4, validators=between(1, 4))
     max_share_percent = models.PositiveSmallIntegerField(default=100, validators=between(1, 100))
+
+    estimator = models.CharField(max_length=10, choices=Estimator, default=Estimator.LINEAR)
+    delta = models.FloatField(
+        default=0.95,
+        validators=between(0.5, 1),
+        help_text="Under the threshold policy, the share of the quality of buying every translation to keep.",
+    )
+    calibration_size = models.PositiveSmallIntegerField(
+        default=100,
+        validators=between(20, 2000),
+        help_text="Segments bought in full for the model to learn from. Rankers label those without a reference.",
+    )
+    ballots_wanted = models.PositiveSmallIntegerField(default=5, validators=between(1, 25))
+    full_ordering = models.BooleanField(default=False, help_text="Rankers order all translations, not only the best.")
+    rank_every_segment = models.BooleanField(default=False, help_text="Buy ballots beyond the calibration segments.")
+    keep_top_percent = models.PositiveSmallIntegerField(
+        default=100, validators=between(1, 100), help_text="The share of ranked translators who go on getting work."
+    )
+    first_k = models.PositiveSmallIntegerField(
+        default=20, validators=between(3, 100), help_text="Translations by which a translator is ranked."
+    )
+    patience_hours = models.PositiveSmallIntegerField(
+        default=24,
+        validators=between(0, 24 * 90),
+        help_text="How long a segment waits for another translator or ranker before it makes do with what it has.",
+    )
 
     quiz_size = models.PositiveSmallIntegerField(default=10, validators=between(0, 50))
     tolerated_miss_percent = models.PositiveSmallIntegerField(default=20, validators=between(0, 45))

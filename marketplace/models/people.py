@@ -82,6 +82,9 @@ class Standing(models.Model):
     # Gold answered before an admin's restoring no longer counts towards a suspension.
     restored_at = models.DateTimeField(null=True, blank=True)
 
+    # A translator ranked below the share that the campaign keeps. Their past work still counts.
+    filtered = models.BooleanField(default=False)
+
     gold_right = models.PositiveIntegerField(default=0)
     gold_answered = models.PositiveIntegerField(default=0)
     out_of_gold = models.BooleanField(default=False)

@@ -40,6 +40,8 @@ class Segment(models.Model):
     pending = models.BooleanField(default=False)
     # It lost votes that it relied on, so its tasks come first.
     urgent = models.BooleanField(default=False)
+    # Bought in full and first, for the quality model to learn from.
+    calibration = models.BooleanField(default=False, db_default=False)
     # Cycles used up before the admin last reopened it.
     cycles_forgiven = models.PositiveSmallIntegerField(default=0)
     settled_at = models.DateTimeField(null=True, blank=True)
@@ -57,5 +59,8 @@ class Segment(models.Model):
             models.Index(name="segment_by_status", fields=["campaign", "status", "id"]),
             models.Index(name="segment_by_fingerprint", fields=["campaign", "fingerprint"]),
             models.Index(name="segment_pending", fields=["campaign", "id"], condition=Q(pending=True)),
+            models.Index(
+                name="segment_calibration", fields=["campaign", "status", "id"], condition=Q(calibration=True)
+            ),
             models.Index(name="segment_copies", fields=["original"], condition=Q(original__isnull=False)),
         ]
