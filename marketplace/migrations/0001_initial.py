@@ -278,6 +278,87 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "estimator",
+                    models.CharField(
+                        choices=[("linear", "Linear regression"), ("tree", "Regression tree"), ("mert", "MERT")],
+                        default="linear",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "delta",
+                    models.FloatField(
+                        default=0.95,
+                        help_text="Under the threshold policy, the share of the quality of buying every translation to keep.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0.5),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                    ),
+                ),
+                (
+                    "calibration_size",
+                    models.PositiveSmallIntegerField(
+                        default=100,
+                        help_text="Segments bought in full for the model to learn from. Rankers label those without a reference.",
+                        validators=[
+                            django.core.validators.MinValueValidator(20),
+                            django.core.validators.MaxValueValidator(2000),
+                        ],
+                    ),
+                ),
+                (
+                    "ballots_wanted",
+                    models.PositiveSmallIntegerField(
+                        default=5,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(25),
+                        ],
+                    ),
+                ),
+                (
+                    "full_ordering",
+                    models.BooleanField(default=False, help_text="Rankers order all translations, not only the best."),
+                ),
+                (
+                    "rank_every_segment",
+                    models.BooleanField(default=False, help_text="Buy ballots beyond the calibration segments."),
+                ),
+                (
+                    "keep_top_percent",
+                    models.PositiveSmallIntegerField(
+                        default=100,
+                        help_text="The share of ranked translators who go on getting work.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                    ),
+                ),
+                (
+                    "first_k",
+                    models.PositiveSmallIntegerField(
+                        default=20,
+                        help_text="Translations by which a translator is ranked.",
+                        validators=[
+                            django.core.validators.MinValueValidator(3),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                    ),
+                ),
+                (
+                    "patience_hours",
+                    models.PositiveSmallIntegerField(
+                        default=24,
+                        help_text="How long a segment waits for another translator or ranker before it makes do with what it has.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(2160),
+                        ],
+                    ),
+                ),
+                (
                     "quiz_size",
                     models.PositiveSmallIntegerField(
                         default=10,
@@ -695,6 +776,7 @@ class Migration(migrations.Migration):
                 ("explanation", models.TextField(blank=True)),
                 ("pending", models.BooleanField(default=False)),
                 ("urgent", models.BooleanField(default=False)),
+                ("calibration", models.BooleanField(db_default=False, default=False)),
                 ("cycles_forgiven", models.PositiveSmallIntegerField(default=0)),
                 ("settled_at", models.DateTimeField(blank=True, null=True)),
                 (
@@ -765,6 +847,10 @@ class Migration(migrations.Migration):
                             ("trusted", "Trusted"),
                             ("suspended", "Suspended"),
                             ("restored", "Restored"),
+                            ("filtered", "Filtered"),
+                            ("unfiltered", "Unfiltered"),
+                            ("filter_overridden", "Filter Overridden"),
+                            ("model_fitted", "Model Fitted"),
                             ("bonus_paid", "Bonus Paid"),
                             ("gold_added", "Gold Added"),
                             ("gold_corrected", "Gold Corrected"),
@@ -850,6 +936,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("restored_at", models.DateTimeField(blank=True, null=True)),
+                ("filtered", models.BooleanField(default=False)),
                 ("gold_right", models.PositiveIntegerField(default=0)),
                 ("gold_answered", models.PositiveIntegerField(default=0)),
                 ("out_of_gold", models.BooleanField(default=False)),
@@ -1046,6 +1133,14 @@ class Migration(migrations.Migration):
             model_name="segment",
             index=models.Index(
                 condition=models.Q(("pending", True)), fields=["campaign", "id"], name="segment_pending"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="segment",
+            index=models.Index(
+                condition=models.Q(("calibration", True)),
+                fields=["campaign", "status", "id"],
+                name="segment_calibration",
             ),
         ),
         migrations.AddIndex(
