@@ -1,0 +1,144 @@
+"""The worker's loop. Nothing here reads a model, so nothing can show more than an `Assignment` does."""
+
+from typing import Any
+from uuid import UUID
+
+from rest_framework import serializers
+from rest_framework.decorators import action
+
+from api.fields import Money, Shape, Text
+from api.operations import operation
+from api.views.base import Resource
+from workflow import work
+from workflow.answers import Answer, Receipt
+from workflow.assignments import Assignment, NoWork, Question, Reason
+
+
+class PairSerializer(Shape):
+    source = Text()  # type: ignore[assignment]
+    translation = Text()
+
+
+class QuizSerializer(Shape):
+    number = serializers.IntegerField()
+    size = serializers.IntegerField()
+    pay = Money(help_text="For passing the whole quiz.")
+
+
+class TaskSerializer(Shape):
+    lease = serializers.UUIDField()
+    question = serializers.ChoiceField([question.value for question in Question])
+    source = Text()  # type: ignore[assignment]
+    context = Text()  # type: ignore[assignment]
+    candidates = serializers.ListField(child=Text(), help_text="The translation to vote on, or those to rank.")
+    pair = PairSerializer(allow_null=True, help_text="To judge with `is_yes`, along with translating.")
+    draft = Text(help_text="A machine translation to correct.")
+    quiz = QuizSerializer(allow_null=True)
+    price = Money()
+    expires_at = serializers.DateTimeField(allow_null=True)
+
+
+class NoWorkSerializer(Shape):
+    reason = serializers.ChoiceField([reason.value for reason in Reason])
+    detail = Text()
+    message = Text()
+
+
+class TurnSerializer(Shape):
+    task = TaskSerializer(allow_null=True)
+    no_work = NoWorkSerializer(allow_null=True)
+
+
+class MissSerializer(Shape):
+    source = Text()  # type: ignore[assignment]
+    candidates = serializers.ListField(child=Text())
+    right_answer = Text()
+    reason = Text()
+
+
+class ReceiptSerializer(Shape):
+    paid = Money()
+    miss = MissSerializer(allow_null=True, help_text="The gold unit, if the answer to it was wrong.")
+    standing = Text(help_text="The new standing, if this answer changed it.")
+
+
+class AnsweredSerializer(TurnSerializer):
+    receipt = ReceiptSerializer()
+
+
+class LeaseSerializer(Shape):
+    lease = serializers.UUIDField()
+
+
+class AnswerSerializer(LeaseSerializer):
+    text = Text(required=False, help_text="A translation.")
+    is_yes = serializers.BooleanField(
+        required=False, allow_null=True, help_text="A vote, or the verdict on a translator's pair."
+    )
+    reason = Text(required=False, help_text="Why the vote is no.")
+    ranking = serializers.ListField(
+        child=serializers.IntegerField(min_value=0, max_value=99),
+        max_length=100,
+        required=False,
+        help_text="A ballot: positions in `candidates`, from 0, best first.",
+    )
+    confirmed = serializers.BooleanField(required=False, help_text="Send the text despite a `warned` error.")
+    pasted_share = serializers.FloatField(min_value=0, max_value=1, required=False)
+    active_seconds = serializers.FloatField(min_value=0, max_value=10**7, required=False)
+    stop = serializers.BooleanField(default=False, help_text="Take no next task.")
+
+    def validate_ranking(self, ranking: list[int]) -> tuple[int, ...]:
+        return tuple(ranking)
+
+
+class ComplaintSerializer(LeaseSerializer):
+    reason = serializers.CharField()
+
+
+def _turn(offer: Assignment | NoWork | None, receipt: Receipt | None = None) -> dict[str, Any]:
+    return {
+        "task": offer if isinstance(offer, Assignment) else None,
+        "no_work": offer if isinstance(offer, NoWork) else None,
+        "receipt": receipt,
+    }
+
+
+class Work(Resource):
+    def _next(self) -> dict[str, Any]:
+        return _turn(work.next_task(self.user, self.kwargs["campaign"], self.kwargs["role"], self.address))
+
+    @action(["POST"], detail=False)
+    @operation(gives=TurnSerializer())
+    def next(self) -> dict[str, Any]:
+        """The task that you hold, a new one, or the reason that there is none."""
+        return self._next()
+
+    @action(["POST"], detail=False)
+    @operation(AnswerSerializer(), AnsweredSerializer())
+    def answer(self, lease: UUID, stop: bool, **fields: Any) -> dict[str, Any]:
+        """Answer a task and get the next. Sent twice, an answer is paid once and gets the same receipt."""
+        campaign, role, answer = self.kwargs["campaign"], self.kwargs["role"], Answer(**fields)
+        if stop:
+            return _turn(None, work.submit(self.user, campaign, lease, answer))
+        receipt, offer = work.submit_and_continue(self.user, campaign, role, lease, answer, self.address)
+        return _turn(offer, receipt)
+
+    @action(["POST"], detail=False)
+    @operation(LeaseSerializer(), TurnSerializer())
+    def skip(self, lease: UUID) -> dict[str, Any]:
+        """Give a task up for good, and get the next."""
+        work.skip(self.user, self.kwargs["campaign"], lease)
+        return self._next()
+
+    @action(["POST"], detail=False)
+    @operation(ComplaintSerializer(), TurnSerializer())
+    def flag(self, lease: UUID, reason: str) -> dict[str, Any]:
+        """Skip a task and tell the admin what is wrong with it."""
+        work.skip(self.user, self.kwargs["campaign"], lease, reason)
+        return self._next()
+
+    @action(["POST"], detail=False)
+    @operation(ComplaintSerializer())
+    def contest(self, lease: UUID, reason: str) -> None:
+        """Ask the admin to look again at a gold unit that you missed."""
+        work.contest(self.user, self.kwargs["campaign"], lease, reason)

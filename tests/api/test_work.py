@@ -1,0 +1,120 @@
+from datetime import UTC, datetime, timedelta
+from io import StringIO
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from api import throttling
+from marketplace import clock, tokens
+from marketplace.models import Flag, GoldAnswer, LedgerEntry, Role, Token
+from tests.api.client import Api
+from tests.world import Worker, knows, make_campaign
+
+pytestmark = pytest.mark.django_db
+
+
+def at_work(campaign, role):
+    return Api(Worker(campaign, role).user), f"work/{campaign.pk}/{role}/"
+
+
+def test_one_request_takes_an_answer_and_gives_the_next_task():
+    api, desk = at_work(make_campaign(), Role.TRANSLATOR)
+    task = api.post(desk + "next/")["task"]
+    assert (task["question"], task["source"], task["price"]) == ("translate", "The bus leaves from gate 1.", "0.01")
+
+    answer = {"lease": task["lease"], "text": "El autobús sale de la puerta 1."}
+    first = api.post(desk + "answer/", **answer)
+    assert first["receipt"] == {"paid": "0.01", "miss": None, "standing": ""}
+    assert first["task"]["source"] == "The bus leaves from gate 2."
+    assert api.post(desk + "answer/", **answer) == first
+    assert LedgerEntry.objects.count() == 1
+
+
+def test_a_warning_names_its_checks_and_can_be_confirmed():
+    api, desk = at_work(make_campaign(), Role.TRANSLATOR)
+    task = api.post(desk + "next/")["task"]
+    copy = {"lease": task["lease"], "text": task["source"]}
+    warning = api.send("post", desk + "answer/", copy)
+    assert (warning.status_code, warning.json()["code"]) == (400, "warned")
+    assert "copy" in warning.json()["problems"]
+    reply = api.post(desk + "answer/", **copy, confirmed=True, stop=True)
+    assert (reply["receipt"]["paid"], reply["task"]) == ("0.01", None)
+
+
+def test_skip_flag_and_no_work():
+    api, desk = at_work(make_campaign(segments=2), Role.TRANSLATOR)
+    second = api.post(desk + "skip/", lease=api.post(desk + "next/")["task"]["lease"])["task"]
+    assert api.post(desk + "flag/", lease=second["lease"], reason="Cut off")["no_work"]["reason"] == "all_taken"
+    assert Flag.objects.get().reason == "Cut off"
+
+
+def test_a_missed_question_can_be_contested():
+    api, desk = at_work(make_campaign(gold_units=12), Role.VALIDATOR)
+    task = api.post(desk + "next/")["task"]
+    receipt = api.post(desk + "answer/", lease=task["lease"], is_yes=not knows(task["candidates"][0]))["receipt"]
+    assert receipt["miss"]["reason"] == "Libre."
+    api.post(desk + "contest/", lease=task["lease"], reason="It is fine")
+    assert GoldAnswer.objects.get(lease__token=task["lease"]).contest_reason == "It is fine"
+
+
+def test_another_workers_lease_and_campaign_are_not_found():
+    campaign = make_campaign()
+    lease = str(Worker(campaign).next().lease)
+    api, desk = at_work(campaign, Role.TRANSLATOR)
+    assert api.refusal("post", desk + "answer/", lease=lease, text="Hola") == (404, "not_found")
+    assert api.refusal("post", f"work/{make_campaign().pk}/translator/next/") == (404, "not_found")
+    assert api.refusal("post", f"work/{10**30}/translator/next/") == (404, "not_found")
+
+
+@pytest.mark.parametrize(
+    "body", ["{", "[]", "null", '{"txet": 1}', '{"\\ud800": 1}', '{"ranking": [[]]}', "[" * 100_000], ids=range(7)
+)
+def test_a_malformed_body_gets_the_one_error_shape(body):
+    api, desk = at_work(make_campaign(), Role.TRANSLATOR)
+    response = api.send("post", desk + "answer/", body)
+    assert response.status_code == 400
+    assert response.json()["code"] in ("invalid", "parse_error")
+    assert response.json()["detail"]
+
+
+def test_a_token_is_stored_hashed_and_dies_when_revoked(client):
+    worker = Worker(make_campaign())
+    call_command("token", "create", worker.user.username, stdout=(printed := StringIO()))
+    secret = printed.getvalue().strip()
+    assert secret not in str(Token.objects.values().get())
+
+    url, header = f"/api/v1/work/{worker.campaign.pk}/translator/next/", {"Authorization": f"Bearer {secret}"}
+    assert client.post(url, headers=header).status_code == 200
+    call_command("token", "revoke", worker.user.username, Token.objects.get().pk)
+    assert client.post(url, headers=header).json()["code"] == "authentication_failed"
+    client.force_login(worker.user)
+    assert client.post(url).status_code == 401
+
+
+def test_authenticating_is_one_query_and_no_write():
+    api, desk = at_work(make_campaign(), Role.TRANSLATOR)
+    api.post(desk + "next/")
+    with CaptureQueriesContext(connection) as queries:
+        api.post(desk + "next/")
+    assert [query["sql"].split()[0] for query in queries if "marketplace_token" in query["sql"]] == ["SELECT"]
+
+
+def test_too_many_requests_are_refused_until_the_next_minute(settings):
+    settings.API_REQUESTS_PER_MINUTE = 3
+    api, desk = at_work(make_campaign(), Role.TRANSLATOR)
+    with clock.virtual(datetime(2030, 1, 1, 0, 0, 45, tzinfo=UTC)) as time:
+        replies = [api.send("post", desk + "next/") for _ in range(4)]
+        assert [reply.status_code for reply in replies] == [200, 200, 200, 429]
+        assert (replies[-1]["Retry-After"], replies[-1].json()["code"]) == ("15", "throttled")
+        time.advance(timedelta(seconds=15))
+        api.post(desk + "next/")
+
+
+def test_processes_share_the_limit(settings):
+    settings.API_REQUESTS_PER_MINUTE = 200
+    _, secret = tokens.create(Worker(make_campaign()).user, "Busy")
+    processes = [throttling.Tally() for _ in range(3)]
+    admitted = sum(process.admit(tokens.use(secret), minute=7) for _ in range(200) for process in processes)
+    assert 200 <= admitted < 200 + 3 * throttling.BLOCK
