@@ -250,10 +250,20 @@ class Migration(migrations.Migration):
                 (
                     "precision_wanted",
                     models.FloatField(
-                        default=0.98,
+                        default=0.9,
                         validators=[
                             django.core.validators.MinValueValidator(0.5),
                             django.core.validators.MaxValueValidator(0.999),
+                        ],
+                    ),
+                ),
+                (
+                    "head_start_minutes",
+                    models.PositiveSmallIntegerField(
+                        default=10,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1440),
                         ],
                     ),
                 ),
@@ -942,6 +952,7 @@ class Migration(migrations.Migration):
                 ("out_of_gold", models.BooleanField(default=False)),
                 ("leases_taken", models.PositiveIntegerField(default=0)),
                 ("active_at", models.DateTimeField(blank=True, null=True)),
+                ("leased_at", models.DateTimeField(blank=True, null=True)),
                 ("bookmark", models.DateTimeField(blank=True, null=True)),
                 ("scanned_at", models.DateTimeField(blank=True, null=True)),
                 (
@@ -1127,7 +1138,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="segment",
-            index=models.Index(fields=["campaign", "fingerprint"], name="segment_by_fingerprint"),
+            index=models.Index(
+                condition=models.Q(("original", None)), fields=["fingerprint"], name="segment_by_fingerprint"
+            ),
         ),
         migrations.AddIndex(
             model_name="segment",
