@@ -307,6 +307,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "per_item",
+                    models.FloatField(
+                        default=1.6,
+                        help_text="Under the adaptive policy, the average to aim for. It is lowered to what the budget can pay.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(4),
+                        ],
+                        verbose_name="translations a segment",
+                    ),
+                ),
+                (
                     "calibration_size",
                     models.PositiveSmallIntegerField(
                         default=100,
@@ -787,6 +799,19 @@ class Migration(migrations.Migration):
                 ("pending", models.BooleanField(default=False)),
                 ("urgent", models.BooleanField(default=False)),
                 ("calibration", models.BooleanField(db_default=False, default=False)),
+                (
+                    "shortfall",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("translators", "No other translator came."),
+                            ("money", "The budget allowed no more."),
+                        ],
+                        db_default="",
+                        default="",
+                        max_length=12,
+                    ),
+                ),
                 ("cycles_forgiven", models.PositiveSmallIntegerField(default=0)),
                 ("settled_at", models.DateTimeField(blank=True, null=True)),
                 (

@@ -36,6 +36,7 @@ class Migration(migrations.Migration):
                 ("translations", models.PositiveIntegerField()),
                 ("target_sentences", models.PositiveIntegerField(default=0)),
                 ("weights", models.JSONField(default=dict)),
+                ("tree", models.JSONField(blank=True, null=True)),
                 ("curve", models.JSONField(default=list)),
                 ("created_at", models.DateTimeField(default=marketplace.clock.now)),
                 (
@@ -91,6 +92,27 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("explanation", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="MadeControl",
+            fields=[
+                (
+                    "gold",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="made",
+                        serialize=False,
+                        to="marketplace.goldunit",
+                    ),
+                ),
+                (
+                    "translation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="translation.translation"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -151,6 +173,12 @@ class Migration(migrations.Migration):
                 ("groups", models.JSONField()),
                 ("closed", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(default=marketplace.clock.now)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="slates", to="marketplace.campaign"
+                    ),
+                ),
                 (
                     "segment",
                     models.ForeignKey(
