@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import F, OuterRef, Q, Subquery, Sum
 from django.db.models.functions import Coalesce
 
-from marketplace import clock
+from marketplace import clock, compiled
 from marketplace.models import Budget, Campaign, Lease, LeaseKind, LeaseState, LedgerEntry, PaymentKind
 
 
@@ -22,8 +22,13 @@ class Balance:
 
 def reserve(campaign_id: int, amount: int, keep: int = 0) -> bool:
     """Take `amount` if that leaves `keep`. Test and change are one statement, so the last cent goes once."""
-    enough = Budget.objects.filter(pk=campaign_id, committed__lte=F("total") - (amount + keep))
-    return bool(enough.update(committed=F("committed") + amount))
+    return bool(_reserve(campaign_id, amount, amount + keep))
+
+
+@compiled.update
+def _reserve(campaign_id: int, amount: int, needed: int) -> compiled.Update:
+    enough = Budget.objects.filter(pk=campaign_id, committed__lte=F("total") - needed)
+    return enough, {"committed": F("committed") + amount}
 
 
 def release(campaign_id: int, amount: int) -> None:
@@ -33,14 +38,15 @@ def release(campaign_id: int, amount: int) -> None:
 
 def pay(lease: Lease) -> None:
     """Turn the lease's reservation into an earning."""
-    LedgerEntry.objects.create(
+    earning = LedgerEntry(
         campaign_id=lease.campaign_id,
         member_id=lease.member_id,
         key=f"lease:{lease.pk}",
         kind=PaymentKind.QUIZ if lease.kind == LeaseKind.QUIZ else PaymentKind.ANSWER,
         amount=lease.price,
-        lease=lease,
+        lease_id=lease.pk,
     )
+    compiled.insert(earning)
 
 
 def balance(campaign: Campaign) -> Balance:

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from random import Random
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from marketplace import compiled
 from marketplace.models import GOLD_FOR_ROLE, Campaign, GoldState, GoldUnit, Lease, Role, Standing
 
 
-def active(campaign: Campaign, role: str) -> QuerySet[GoldUnit]:
-    return campaign.gold_units.filter(kind=GOLD_FOR_ROLE[role], state=GoldState.ACTIVE)
+def active(campaign: Campaign | int, role: str) -> QuerySet[GoldUnit]:
+    return GoldUnit.objects.filter(campaign=campaign, kind=GOLD_FOR_ROLE[role], state=GoldState.ACTIVE)
 
 
 def dice(standing: Standing) -> Random:
@@ -23,14 +24,20 @@ def usual_share(campaign: Campaign, role: str) -> float:
 
 def unseen_by_answer(standing: Standing) -> dict[str, list[int]]:
     """Ids of the units that they have met neither as gold nor as real work."""
-    leases = Lease.objects.filter(member=standing.member_id)
-    units = active(standing.member.campaign, standing.role).filter(
-        ~Exists(leases.filter(gold=OuterRef("pk"))), ~Exists(leases.filter(segment=OuterRef("segment")))
-    )
     unseen = defaultdict(list)
-    for pk, answer in units.order_by("pk").values_list("pk", "answer"):
+    for pk, answer in _unseen(standing.campaign_id, standing.member_id, role=standing.role):
         unseen[answer].append(pk)
     return dict(unseen)
+
+
+@compiled.select
+def _unseen(campaign_id: int, member_id: int, *, role: str) -> QuerySet[GoldUnit, tuple[int, str]]:
+    leases = Lease.objects.filter(member=member_id)
+    shown = leases.filter(gold__isnull=False).values("gold")
+    units = active(campaign_id, role).exclude(pk__in=shown)
+    # Most units have no segment; the OR also keeps the planner from reading all of the worker's leases.
+    units = units.filter(Q(segment=None) | ~Exists(leases.filter(segment=OuterRef("segment"))))
+    return units.order_by("pk").values_list("pk", "answer")
 
 
 def draw(standing: Standing, share: float) -> GoldUnit | None:
@@ -40,4 +47,4 @@ def draw(standing: Standing, share: float) -> GoldUnit | None:
         return None
     unseen = unseen_by_answer(standing)
     standing.out_of_gold = not unseen
-    return GoldUnit.objects.get(pk=chance.choice(unseen[chance.choice(sorted(unseen))])) if unseen else None
+    return compiled.get(GoldUnit, chance.choice(unseen[chance.choice(sorted(unseen))])) if unseen else None

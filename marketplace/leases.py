@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
+from uuid import UUID
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from marketplace import budget, clock, queue
+from marketplace import budget, clock, compiled, queue
 from marketplace.errors import Refused
 from marketplace.models import Campaign, GoldUnit, Lease, LeaseKind, LeaseState, Member, Standing, Task, TaskState
 
@@ -30,20 +31,27 @@ def take(
     if price + keep and not _reserve(campaign, price, keep):
         return None
     if task:
-        Task.objects.filter(pk=task.pk).update(state=TaskState.HELD)
+        _mark(task.pk, state=TaskState.HELD)
     standing.leases_taken += 1
-    return Lease.objects.create(
-        campaign=campaign,
+    standing.leased_at = clock.now()
+    lease = Lease(
+        campaign_id=campaign.pk,
         member=standing.member,
         role=standing.role,
         kind=kind,
         price=price,
-        task=task,
+        task_id=task.pk if task else None,
         segment_id=task.segment_id if task else None,
         subject=task.subject if task else 0,
         gold=gold,
         expires_at=None if kind == LeaseKind.QUESTION else deadline(campaign),
     )
+    return compiled.insert(lease)
+
+
+@compiled.update
+def _mark(task_id: int, *, state: TaskState) -> compiled.Update:
+    return Task.objects.filter(pk=task_id), {"state": state}
 
 
 def _reserve(campaign: Campaign, price: int, keep: int = 0) -> bool:
@@ -54,10 +62,31 @@ def _reserve(campaign: Campaign, price: int, keep: int = 0) -> bool:
 
 def held_by(member: Member) -> list[Lease]:
     """The member's running leases. Those past their time are released on the way."""
-    held = list(member.leases.filter(state=LeaseState.HELD).select_for_update(no_key=True))
+    held = _held_by(member.pk)
+    for lease in held:
+        lease.member = member
     now = clock.now()
     release([lease for lease in held if lease.expires_at and lease.expires_at <= now])
     return [lease for lease in held if lease.state == LeaseState.HELD]
+
+
+@compiled.select
+def _held_by(member_id: int) -> QuerySet[Lease]:
+    return Lease.objects.filter(member=member_id, state=LeaseState.HELD).select_for_update(no_key=True)
+
+
+def find(member: Member, token: UUID) -> Lease | None:
+    """The member's lease with this token, locked."""
+    lease = compiled.first(_with_token(token))
+    if not lease or lease.member_id != member.pk:
+        return None
+    lease.member = member
+    return lease
+
+
+@compiled.select
+def _with_token(token: UUID) -> QuerySet[Lease]:
+    return Lease.objects.filter(token=token).select_for_update(no_key=True)
 
 
 def release(leases: Sequence[Lease]) -> None:
@@ -77,11 +106,16 @@ def release(leases: Sequence[Lease]) -> None:
 
 def release_expired(campaign: Campaign) -> int:
     """Whoever needs a task or money calls this, so leases end on time with no scheduler."""
-    expired = campaign.leases.filter(state=LeaseState.HELD, expires_at__lte=clock.now())
+    expired = _expired(campaign.pk, clock.now())
+    release(expired)
+    return len(expired)
+
+
+@compiled.select
+def _expired(campaign_id: int, now: datetime) -> QuerySet[Lease]:
+    expired = Lease.objects.filter(campaign=campaign_id, state=LeaseState.HELD, expires_at__lte=now)
     # A locked lease is being answered this moment.
-    leases = list(expired.select_for_update(no_key=True, skip_locked=True))
-    release(leases)
-    return len(leases)
+    return expired.select_for_update(no_key=True, skip_locked=True)
 
 
 def reclaim(lease: Lease, standing: Standing) -> None:
@@ -92,7 +126,7 @@ def reclaim(lease: Lease, standing: Standing) -> None:
         release(
             [other for other in held_by(standing.member) if (other.role, other.segment_id, other.subject) == question]
         )
-        lease.task = queue.same_question(standing, lease)
+        lease.task = queue.same_question(lease)
         if not lease.task:
             raise Refused("task_taken", _("Your time ran out, and this task no longer needs an answer."))
     if not _reserve(standing.member.campaign, lease.price):
@@ -104,8 +138,8 @@ def finish(lease: Lease, receipt: dict[str, Any] | None = None, active_seconds: 
     lease.state, lease.ended_at, lease.receipt = LeaseState.ANSWERED, clock.now(), receipt
     if active_seconds is not None:
         lease.active_seconds = min(max(active_seconds, 0), (lease.ended_at - lease.taken_at).total_seconds())
-    lease.save(update_fields=["state", "ended_at", "receipt", "active_seconds", "task"])
+    compiled.save(lease, "state", "ended_at", "receipt", "active_seconds", "task")
     if lease.task_id:
-        Task.objects.filter(pk=lease.task_id).update(state=TaskState.DONE)
+        _mark(lease.task_id, state=TaskState.DONE)
     if lease.kind != LeaseKind.QUESTION:
         budget.pay(lease)

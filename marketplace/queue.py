@@ -6,15 +6,16 @@ and whenever a task jumps the queue, it reads from the head again.
 """
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from marketplace import clock
+from marketplace import clock, compiled
 from marketplace.models import Campaign, Lease, LeaseState, Role, Segment, Standing, StandingStatus, Task, TaskState
 
 BOOKMARK_LIFE = timedelta(minutes=1)
+HEAD = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,9 @@ class Wanted:
 
 def want(segment: Segment, wanted: Wanted | None) -> None:
     """Post and cancel tasks until the segment's unanswered ones are exactly these."""
-    live = segment.tasks.filter(state__in=[TaskState.OPEN, TaskState.HELD]).values_list(
-        "pk", "role", "subject", "state"
-    )
     question, count = ((wanted.role, wanted.subject), wanted.count) if wanted else (None, 0)
     # Held tasks sort first, so a surplus is cut from those that nobody is working on.
-    tasks = sorted(live, key=lambda task: task[3] != TaskState.HELD)
+    tasks = sorted(_unanswered(segment.pk), key=lambda task: task[3] != TaskState.HELD)
     kept = [pk for pk, role, subject, _state in tasks if (role, subject) == question][:count]
     if surplus := [pk for pk, *_ in tasks if pk not in kept]:
         Task.objects.filter(pk__in=surplus).update(state=TaskState.CANCELLED)
@@ -42,21 +40,24 @@ def want(segment: Segment, wanted: Wanted | None) -> None:
         _post(segment, wanted, count - len(kept))
 
 
+@compiled.select
+def _unanswered(segment_id: int) -> QuerySet[Task, tuple[int, str, int, str]]:
+    tasks = Task.objects.filter(segment=segment_id, state__in=[TaskState.OPEN, TaskState.HELD])
+    return tasks.values_list("pk", "role", "subject", "state")
+
+
 def _post(segment: Segment, wanted: Wanted, count: int) -> None:
     now = clock.now()
-    queued_at = segment.campaign.created_at if segment.urgent else now
-    Task.objects.bulk_create(
-        Task(
-            campaign_id=segment.campaign_id,
-            segment=segment,
-            role=wanted.role,
-            subject=wanted.subject,
-            author_id=wanted.author_id,
-            created_at=now,
-            queued_at=queued_at,
-        )
-        for _ in range(count)
+    task = Task(
+        campaign_id=segment.campaign_id,
+        segment_id=segment.pk,
+        role=wanted.role,
+        subject=wanted.subject,
+        author_id=wanted.author_id,
+        created_at=now,
+        queued_at=segment.campaign.created_at if segment.urgent else now,
     )
+    compiled.insert_copies(task, count)
     if segment.urgent:
         Campaign.objects.filter(pk=segment.campaign_id).update(requeued_at=now)
 
@@ -70,20 +71,26 @@ def _bars(role: str, subject: OuterRef, repeat: bool) -> Q:
     return bars
 
 
-def open_to(standing: Standing, *, repeat: bool = False) -> QuerySet[Task]:
-    met = Lease.objects.filter(
-        _bars(standing.role, OuterRef("subject"), repeat), segment=OuterRef("segment"), member=standing.member_id
-    )
-    return (
-        Task.objects.filter(~Exists(met), campaign=standing.campaign_id, role=standing.role, state=TaskState.OPEN)
-        .exclude(author=standing.member_id)
-        .order_by("queued_at", "pk")
-    )
-
-
-def _claim(tasks: QuerySet[Task]) -> Task | None:
+def _open_to(member_id: int, role: str, *, repeat: bool = False) -> QuerySet[Task]:
+    met = Lease.objects.filter(_bars(role, OuterRef("subject"), repeat), segment=OuterRef("segment"), member=member_id)
+    tasks = Task.objects.filter(~Exists(met), role=role, state=TaskState.OPEN).exclude(author=member_id)
     # Skipping locked rows sends workers who ask at once to different tasks.
-    return tasks.select_for_update(of=["self"], no_key=True, skip_locked=True).first()
+    return tasks.select_for_update(of=["self"], no_key=True, skip_locked=True)
+
+
+@compiled.select
+def _first_queued(campaign_id: int, member_id: int, since: datetime, *, role: str) -> QuerySet[Task]:
+    return _open_to(member_id, role).filter(campaign=campaign_id, queued_at__gte=since).order_by("queued_at", "pk")[:1]
+
+
+@compiled.select
+def _first_before(campaign_id: int, member_id: int, until: datetime, *, role: str) -> QuerySet[Task]:
+    return _open_to(member_id, role).filter(campaign=campaign_id, queued_at__lte=until).order_by("queued_at", "pk")[:1]
+
+
+@compiled.select
+def _first_in_segment(segment_id: int, member_id: int, *, role: str) -> QuerySet[Task]:
+    return _open_to(member_id, role).filter(segment=segment_id)[:1]
 
 
 def has_bookmark(standing: Standing) -> bool:
@@ -92,27 +99,35 @@ def has_bookmark(standing: Standing) -> bool:
 
 
 def from_bookmark(standing: Standing) -> Task | None:
-    return _claim(open_to(standing).filter(queued_at__gte=standing.bookmark))
+    since = standing.bookmark or HEAD
+    return compiled.first(_first_queued(standing.campaign_id, standing.member_id, since, role=standing.role))
 
 
 def from_head(standing: Standing) -> Task | None:
     standing.scanned_at = clock.now()
-    return _claim(open_to(standing))
+    return compiled.first(_first_queued(standing.campaign_id, standing.member_id, HEAD, role=standing.role))
+
+
+def queued_before(standing: Standing, moment: datetime) -> Task | None:
+    """A task that has waited since `moment` or longer."""
+    return compiled.first(_first_before(standing.campaign_id, standing.member_id, moment, role=standing.role))
 
 
 def in_segment(standing: Standing, segment: Segment) -> Task | None:
-    return _claim(open_to(standing).filter(segment=segment))
+    return compiled.first(_first_in_segment(segment.pk, standing.member_id, role=standing.role))
 
 
-def same_question(standing: Standing, lease: Lease) -> Task | None:
+def same_question(lease: Lease) -> Task | None:
     """A free task that the answer to an expired lease would fill."""
-    return _claim(open_to(standing, repeat=True).filter(segment=lease.segment_id, subject=lease.subject))
+    tasks = _open_to(lease.member_id, lease.role, repeat=True)
+    return tasks.filter(segment=lease.segment_id, subject=lease.subject).first()
 
 
 def second_try(standing: Standing) -> Task | None:
     """A segment that this translator has tried before, and that no new translator is present for."""
-    newcomers = _takers(standing.member.campaign, Role.TRANSLATOR, repeat=False)
-    return _claim(open_to(standing, repeat=True).filter(~newcomers))
+    campaign = standing.member.campaign
+    tasks = _open_to(standing.member_id, Role.TRANSLATOR, repeat=True).filter(campaign=campaign)
+    return tasks.filter(~_takers(campaign, Role.TRANSLATOR, repeat=False)).order_by("queued_at", "pk").first()
 
 
 def present(campaign: Campaign, role: str) -> QuerySet[Standing]:

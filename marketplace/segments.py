@@ -1,21 +1,39 @@
 """Moving a segment between statuses, which keeps its tasks and the count under way in step."""
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
-from marketplace import clock, queue
+from marketplace import clock, compiled, queue
 from marketplace.models import UNDER_WAY, UNSTARTED, Budget, Campaign, Segment, SegmentStatus
 from marketplace.queue import Wanted
 
 
 def lock(campaign: Campaign, segment_id: int) -> Segment:
     """Every decision about a segment is taken under this lock, so two last votes settle it once."""
-    return campaign.segments.select_for_update(no_key=True).get(pk=segment_id)
+    segment = compiled.get(Segment, segment_id, lock=True)
+    segment.campaign = campaign
+    return segment
 
 
 def lock_first(campaign: Campaign, status: SegmentStatus) -> Segment | None:
-    return (
-        campaign.segments.filter(status=status).select_for_update(no_key=True, skip_locked=True).order_by("pk").first()
-    )
+    segment = compiled.first(_first_free(campaign.pk, status=status))
+    if segment:
+        segment.campaign = campaign
+    return segment
+
+
+@compiled.select
+def _first_free(campaign_id: int, *, status: SegmentStatus) -> QuerySet[Segment]:
+    segments = Segment.objects.filter(campaign=campaign_id, status=status)
+    return segments.select_for_update(no_key=True, skip_locked=True).order_by("pk")[:1]
+
+
+def any_in(campaign: Campaign, *statuses: SegmentStatus) -> bool:
+    return any(_first_id(campaign.pk, status=status) for status in statuses)
+
+
+@compiled.select
+def _first_id(campaign_id: int, *, status: SegmentStatus) -> QuerySet[Segment, int]:
+    return Segment.objects.filter(campaign=campaign_id, status=status).order_by("pk").values_list("pk", flat=True)[:1]
 
 
 def move(segment: Segment, status: SegmentStatus, wanted: Wanted | None = None, explanation: str = "") -> None:
@@ -29,6 +47,11 @@ def move(segment: Segment, status: SegmentStatus, wanted: Wanted | None = None, 
     segment.explanation = explanation
     segment.urgent = segment.urgent and is_open
     segment.settled_at = None if is_open or status in UNSTARTED else segment.settled_at or clock.now()
-    segment.save(update_fields=["status", "explanation", "urgent", "settled_at"])
+    compiled.save(segment, "status", "explanation", "urgent", "settled_at")
     if change:
-        Budget.objects.filter(pk=segment.campaign_id).update(under_way=F("under_way") + change)
+        _count_under_way(segment.campaign_id, change)
+
+
+@compiled.update
+def _count_under_way(campaign_id: int, change: int) -> compiled.Update:
+    return Budget.objects.filter(pk=campaign_id), {"under_way": F("under_way") + change}

@@ -4,9 +4,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from marketplace import clock, events
+from django.db.models import QuerySet
+
+from marketplace import clock, compiled, events
 from marketplace.evidence import MISSED, RIGHT, fails_quiz, misses_too_much
-from marketplace.models import GOLD_FOR_ROLE, Action, GoldState, Member, Standing, StandingStatus, Suspension, User
+from marketplace.models import (
+    GOLD_FOR_ROLE,
+    Action,
+    GoldAnswer,
+    GoldState,
+    Member,
+    Standing,
+    StandingStatus,
+    Suspension,
+    User,
+)
 
 
 @dataclass(frozen=True)
@@ -18,9 +30,14 @@ class Mark:
 
 
 def marks(member: Member, role: str) -> list[Mark]:
-    answers = member.gold_answers.filter(gold__kind=GOLD_FOR_ROLE[role]).exclude(gold__state=GoldState.RETIRED)
-    rows = answers.order_by("pk").values_list("gold__answer", "given", "in_quiz", "created_at")
+    rows = _gold_answers(member.pk, kind=GOLD_FOR_ROLE[role])
     return [Mark(known, given == known, in_quiz, at) for known, given, in_quiz, at in rows]
+
+
+@compiled.select
+def _gold_answers(member_id: int, *, kind: str) -> QuerySet[GoldAnswer, tuple[str, str, bool, datetime]]:
+    answers = GoldAnswer.objects.filter(member=member_id, gold__kind=kind).exclude(gold__state=GoldState.RETIRED)
+    return answers.order_by("pk").values_list("gold__answer", "given", "in_quiz", "created_at")
 
 
 def sharing_gold(standings: Iterable[Standing], role: str) -> list[Standing]:
@@ -30,7 +47,7 @@ def sharing_gold(standings: Iterable[Standing], role: str) -> list[Standing]:
 def rescore(standing: Standing, record: list[Mark]) -> bool:
     """Count the record, and suspend the worker if it calls for that. True if it did."""
     standing.gold_right, standing.gold_answered = sum(mark.is_right for mark in record), len(record)
-    standing.save(update_fields=["gold_right", "gold_answered"])
+    compiled.save(standing, "gold_right", "gold_answered")
     if standing.status == StandingStatus.QUIZ and _failed_quiz(standing, record):
         suspend(standing, Suspension.QUIZ)
     elif standing.status == StandingStatus.TRUSTED and _is_careless(standing, record):

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from marketplace import compiled
 from marketplace.errors import Refused
 from marketplace.models import Lease, MachineTranslationRule, Segment
 from marketplace.typed import MAX_TRANSLATION, storable
@@ -27,21 +28,29 @@ def clean(text: str) -> str:
     return text
 
 
-def add(segment: Segment, text: str, **fields: Any) -> Translation:
-    last = segment.translations.aggregate(last=Max("cycle", default=0))["last"]
-    return segment.translations.create(text=text, cycle=last + 1, **fields)
+@compiled.select
+def of_segment(segment_id: int) -> QuerySet[Translation]:
+    return Translation.objects.filter(segment=segment_id).order_by("cycle")
+
+
+def add(segment: Segment, text: str, earlier: list[Translation] | None = None, **fields: Any) -> Translation:
+    earlier = of_segment(segment.pk) if earlier is None else earlier
+    cycle = earlier[-1].cycle + 1 if earlier else 1
+    return compiled.insert(Translation(segment=segment, text=text, cycle=cycle, **fields))
 
 
 def record(lease: Lease, segment: Segment, text: str, *, confirmed: bool, pasted_share: float | None) -> Translation:
     text = clean(text)
     campaign = segment.campaign
-    rejected = list(segment.translations.filter(status=TranslationStatus.REJECTED).values_list("text", flat=True))
+    earlier = of_segment(segment.pk)
+    rejected = [translation.text for translation in earlier if translation.status == TranslationStatus.REJECTED]
     failed = failed_checks(Attempt(segment.source, text, campaign.source_language, campaign.target_language, rejected))
     if failed and not confirmed:
         raise Warned(failed)
     return add(
         segment,
         text,
+        earlier,
         member_id=lease.member_id,
         lease=lease,
         origin=Origin.POST_EDITED if draft_for(segment) else Origin.WORKER,
@@ -59,12 +68,17 @@ def draft_for(segment: Segment) -> str:
 def choose(translation: Translation) -> None:
     """Make it its segment's text, in place of any other."""
     if not translation.chosen:
-        Translation.objects.filter(segment=translation.segment_id, chosen=True).update(chosen=False)
+        _unchoose(translation.segment_id)
         translation.chosen = True
-        translation.save(update_fields=["chosen"])
+        compiled.save(translation, "chosen")
+
+
+@compiled.update
+def _unchoose(segment_id: int) -> compiled.Update:
+    return Translation.objects.filter(segment=segment_id, chosen=True), {"chosen": False}
 
 
 def conclude(translation: Translation, status: TranslationStatus, explanation: str, confidence: float | None) -> None:
     translation.status, translation.explanation, translation.confidence = status, explanation, confidence
     translation.chosen = translation.chosen and status != TranslationStatus.REJECTED
-    translation.save(update_fields=["status", "explanation", "confidence", "chosen", "ruled"])
+    compiled.save(translation, "status", "explanation", "confidence", "chosen", "ruled")

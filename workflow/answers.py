@@ -11,6 +11,7 @@ from marketplace import standing as records
 from marketplace.errors import Refused
 from marketplace.models import UNDER_WAY, Flag, Lease, LeaseKind, LeaseState, StandingStatus
 from marketplace.typed import MAX_REASON, storable
+from ranking import ballots
 from translation import recording
 from validation import votes
 from workflow import grading
@@ -56,7 +57,7 @@ class Receipt:
 
 
 def find_lease(desk: Desk, token: UUID) -> Lease:
-    lease = desk.member.leases.select_for_update(no_key=True).filter(token=token).first()
+    lease = leases.find(desk.member, token)
     if not lease or lease.kind == LeaseKind.QUIZ:
         raise Refused("not_found", _("This task is not yours."))
     return lease
@@ -90,9 +91,13 @@ def _yes_or_no(answer: Answer) -> bool:
 
 
 def _grade(desk: Desk, lease: Lease, answer: Answer) -> Miss | None:
-    # Checked as on real work, or a refusal would tell the two apart.
-    storable(answer.reason, MAX_REASON)
-    graded = grading.grade(desk, lease, votes.as_gold_answer(_yes_or_no(answer)))
+    if question_of(lease) == Question.BALLOT:
+        given = ballots.as_gold_answer(lease, answer.ranking)
+    else:
+        # Checked as on real work, or a refusal would tell the two apart.
+        storable(answer.reason, MAX_REASON)
+        given = votes.as_gold_answer(_yes_or_no(answer))
+    graded = grading.grade(desk, lease, given)
     unit = graded.gold
     return None if graded.given == unit.answer else Miss(unit.source, unit.candidates, unit.answer, unit.reason)
 
@@ -118,6 +123,8 @@ def _record(desk: Desk, lease: Lease, answer: Answer) -> None:
     segment = segments.lock(desk.campaign, lease.segment_id)
     if question_of(lease) == Question.TRANSLATE:
         recording.record(lease, segment, answer.text, confirmed=answer.confirmed, pasted_share=answer.pasted_share)
+    elif question_of(lease) == Question.BALLOT:
+        ballots.record(lease, desk.standing(lease.role), answer.ranking)
     else:
         votes.record(lease, desk.standing(lease.role), _yes_or_no(answer), answer.reason)
     if segment.status in UNDER_WAY:

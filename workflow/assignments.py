@@ -5,10 +5,12 @@ from datetime import datetime
 from enum import StrEnum
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from marketplace import quiz, standing
-from marketplace.models import Campaign, GoldKind, Lease, LeaseKind, Role, Segment
+from marketplace import compiled, quiz, standing
+from marketplace.models import Campaign, Lease, LeaseKind, Role, Segment
+from ranking import ballots
 from translation import recording
 from translation.models import Translation
 
@@ -57,10 +59,13 @@ class Reason(StrEnum):
     PAUSED = "paused"
     REGION = "region"
     SUSPENDED = "suspended"
+    FILTERED = "filtered"
     NO_QUIZ = "no_quiz"
     PILOT_FULL = "pilot_full"
     BUDGET = "budget"
     ALL_TAKEN = "all_taken"
+    HELD_BACK = "held_back"
+    SHARE = "share"
     FINISHED = "finished"
 
 
@@ -69,10 +74,16 @@ _MESSAGES = {
     Reason.PAUSED: _("The admin has paused this campaign."),
     Reason.REGION: _("This work is open only in certain countries, and we could not confirm that you are in one."),
     Reason.SUSPENDED: _("You can take no more of this work. What you have earned stays yours."),
+    Reason.FILTERED: _(
+        "This campaign now gives its work to the translators whose translations scored highest, and you are not among "
+        "them. What you have earned stays yours. The admin can review this."
+    ),
     Reason.NO_QUIZ: _("There are too few quiz questions for you. The admin has been asked for more."),
     Reason.PILOT_FULL: _("The pilot has all the translations that it needs. There will be more work at launch."),
     Reason.BUDGET: _("The budget is used up, or is being kept to finish sentences that are under way."),
     Reason.ALL_TAKEN: _("All the tasks that you may do are taken. More appear as others work."),
+    Reason.HELD_BACK: _("Workers with a stronger record here go first. There will be tasks for you when they pause."),
+    Reason.SHARE: _("You have translated as much of this corpus as one person may. Thank you."),
     Reason.FINISHED: _("This campaign is finished. Thank you for your work."),
 }
 
@@ -102,7 +113,8 @@ def show(lease: Lease) -> Assignment:
     common = (campaign, lease.role, lease.token, lease.price, lease.expires_at, question)
     if question == Question.TRANSLATE:
         assert lease.segment_id
-        segment = campaign.segments.get(pk=lease.segment_id)
+        segment = compiled.get(Segment, lease.segment_id)
+        segment.campaign = campaign
         pair = Pair(lease.gold.source, lease.gold.candidates[0]) if lease.gold else None
         draft = recording.draft_for(segment)
         return Assignment(*common, segment.source, segment.context, segment=segment, pair=pair, draft=draft)
@@ -112,11 +124,17 @@ def show(lease: Lease) -> Assignment:
 
 
 def _to_judge(lease: Lease) -> tuple[str, str, list[str]]:
-    if lease.gold and lease.gold.kind == GoldKind.PAIR:
+    if lease.role == Role.RANKER:
+        return ballots.shown(lease)
+    if lease.gold:
         return lease.gold.source, lease.gold.context, lease.gold.candidates
-    texts = Translation.objects.values_list("segment__source", "segment__context", "text")
-    source, context, text = texts.get(pk=lease.subject)
+    ((source, context, text),) = _pair_to_vote_on(lease.subject)
     return source, context, [text]
+
+
+@compiled.select
+def _pair_to_vote_on(translation_id: int) -> QuerySet[Translation, tuple[str, str, str]]:
+    return Translation.objects.filter(pk=translation_id).values_list("segment__source", "segment__context", "text")
 
 
 def _quiz_progress(lease: Lease) -> QuizProgress | None:

@@ -1,10 +1,11 @@
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from marketplace import people
+from marketplace import compiled
 from marketplace.errors import Refused
-from marketplace.models import Campaign, Member, Standing
+from marketplace.models import Campaign, Member, Standing, User
 from marketplace.standing import sharing_gold
 
 
@@ -16,12 +17,23 @@ class Desk:
     standings: dict[str, Standing]
 
     @classmethod
-    def lock(cls, **lookup: int) -> "Desk":
-        try:
-            member = people.lock(**lookup)
-        except Member.DoesNotExist:
-            raise Refused("not_found", _("You have not joined this campaign.")) from None
-        return cls(member, {standing.role: standing for standing in member.standings.all()})
+    def of_user(cls, user: User, campaign_id: int) -> "Desk":
+        member = compiled.first(_lock_member(user.pk, campaign_id)) if 0 < campaign_id < 2**63 else None
+        if not member:
+            raise Refused("not_found", _("You have not joined this campaign."))
+        return cls._of(member)
+
+    @classmethod
+    def of_member(cls, member_id: int) -> "Desk":
+        return cls._of(compiled.get(Member, member_id, lock=True))
+
+    @classmethod
+    def _of(cls, member: Member) -> "Desk":
+        member.campaign = compiled.get(Campaign, member.campaign_id)
+        standings = _standings(member.pk)
+        for standing in standings:
+            standing.member = member
+        return cls(member, {standing.role: standing for standing in standings})
 
     @property
     def campaign(self) -> Campaign:
@@ -34,3 +46,13 @@ class Desk:
 
     def sharing_gold(self, role: str) -> list[Standing]:
         return sharing_gold(self.standings.values(), role)
+
+
+@compiled.select
+def _lock_member(user_id: int, campaign_id: int) -> QuerySet[Member]:
+    return Member.objects.filter(user=user_id, campaign=campaign_id).select_for_update(no_key=True)
+
+
+@compiled.select
+def _standings(member_id: int) -> QuerySet[Standing]:
+    return Standing.objects.filter(member=member_id)

@@ -17,6 +17,7 @@ from marketplace.models import (
 from marketplace.text import fingerprint
 from marketplace.transactions import transactional
 from marketplace.typed import MAX_REASON, storable
+from ranking.ballots import MOST_SHOWN, as_seen
 from translation.models import Translation
 from validation.votes import NO, YES, as_gold_answer
 from workflow import grading, rulings
@@ -34,6 +35,21 @@ def pair(source: str, translation: str, is_right: bool, reason: str = "", contex
         context=context,
         candidates=[translation],
         answer=as_gold_answer(is_right),
+        reason=reason,
+    )
+
+
+def control(source: str, good: str, poor: Iterable[str], reason: str = "", context: str = "") -> GoldUnit:
+    """An unsaved unit for `add`. Rankers see the candidates shuffled."""
+    rivals = {as_seen(text): text for text in poor if text.strip()}
+    if as_seen(good) in rivals or not 0 < len(rivals) < MOST_SHOWN:
+        raise Refused("bad_control", "A control needs one good translation and one to three different, poor ones.")
+    return GoldUnit(
+        kind=GoldKind.CONTROL,
+        source=source,
+        context=context,
+        candidates=[good, *rivals.values()],
+        answer="0",
         reason=reason,
     )
 
@@ -84,12 +100,13 @@ def conceal(campaign: Campaign) -> None:
         )
         if twin := twins.filter(original=None, source=unit.source).first():
             GoldUnit.objects.filter(pk=unit.pk).update(segment=twin)
-    # Translators are shown gold pairs, so one that is right must not be a segment left to translate.
-    for unit in active.filter(answer=YES, segment__isnull=False).select_related("segment"):
+    # Translators are shown gold, so a right answer that the admin supplied must not be a segment left to translate.
+    for unit in active.filter(segment__isnull=False, made=None).exclude(answer=NO).select_related("segment"):
         assert unit.segment
         unit.segment.refresh_from_db(fields=["status"])
         if unit.segment.status not in (SegmentStatus.ACCEPTED, SegmentStatus.DROPPED):
-            rulings.correct(unit.segment, unit.candidates[0], explanation="Taken from a gold unit with this source.")
+            right = unit.candidates[0 if unit.answer == YES else int(unit.answer)]
+            rulings.correct(unit.segment, right, explanation="Taken from a gold unit with this source.")
     campaign.judges_see_context = not (
         active.filter(context="").exists() or campaign.segments.filter(context="").exists()
     )
@@ -118,6 +135,6 @@ def _revise(unit: GoldUnit, action: Action, actor: User | None, **changes: str) 
     unit.answers.filter(contested_at__isnull=False, contest_closed_at=None).update(contest_closed_at=clock.now())
     role = Role.VALIDATOR if unit.kind == GoldKind.PAIR else Role.RANKER
     for member_id in unit.answers.order_by("member").values_list("member", flat=True):
-        grading.rescore(Desk.lock(pk=member_id), role, after_correction=True)
+        grading.rescore(Desk.of_member(member_id), role, after_correction=True)
     events.log(unit.campaign, action, actor, gold=unit.pk, **changes)
     conceal(unit.campaign)

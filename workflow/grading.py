@@ -2,19 +2,18 @@
 
 from django.db.models import Q
 
-from marketplace import leases
+from marketplace import compiled, leases
 from marketplace import standing as records
-from marketplace.models import GoldAnswer, Lease, LeaseKind, Role, SegmentStatus, Standing, StandingStatus
+from marketplace.models import GoldAnswer, GoldUnit, Lease, LeaseKind, Role, SegmentStatus, Standing, StandingStatus
 from validation.models import Vote
 from workflow import deciding
 from workflow.desk import Desk
 
 
 def grade(desk: Desk, lease: Lease, given: str) -> GoldAnswer:
-    assert lease.gold
-    answer = GoldAnswer.objects.create(
-        member=desk.member, gold=lease.gold, lease=lease, given=given, in_quiz=lease.kind == LeaseKind.QUESTION
-    )
+    assert lease.gold_id
+    unit, in_quiz = compiled.get(GoldUnit, lease.gold_id), lease.kind == LeaseKind.QUESTION
+    answer = compiled.insert(GoldAnswer(member=desk.member, gold=unit, lease=lease, given=given, in_quiz=in_quiz))
     rescore(desk, lease.role)
     return answer
 
@@ -42,3 +41,5 @@ def recount(standing: Standing) -> None:
             Q(translation__chosen=True) | ~Q(translation__segment__status=SegmentStatus.ACCEPTED)
         )
         deciding.decide_again(campaign, campaign.segments.filter(pk__in=at_stake.values("translation__segment")))
+    elif standing.role == Role.RANKER:
+        deciding.decide_again(campaign, campaign.segments.filter(pk__in=standing.ballots.values("slate__segment")))

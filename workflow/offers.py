@@ -1,6 +1,6 @@
 """Finding a worker their next task, or the reason that there is none."""
 
-from marketplace import clock, gold, leases, queue, quiz, regions, segments
+from marketplace import clock, compiled, gold, leases, queue, quiz, regions, segments
 from marketplace import standing as records
 from marketplace.models import (
     UNSTARTED,
@@ -17,12 +17,10 @@ from marketplace.models import (
     Task,
     TaskState,
 )
-from workflow import grading
+from workflow import circle, grading
 from workflow.assignments import Assignment, NoWork, Reason, show
 from workflow.desk import Desk
 from workflow.methods import rules_of
-
-_TOUCHED = ["active_at", "bookmark", "scanned_at", "leases_taken", "out_of_gold"]
 
 
 def offer(desk: Desk, role: str, address: str) -> Assignment | NoWork:
@@ -41,7 +39,7 @@ def offer(desk: Desk, role: str, address: str) -> Assignment | NoWork:
 
     standing.active_at = clock.now()
     outcome = _lease_for(desk, standing, held)
-    standing.save(update_fields=_TOUCHED)
+    compiled.save(standing, "active_at", "bookmark", "scanned_at", "leases_taken", "leased_at", "out_of_gold")
     return show(outcome) if isinstance(outcome, Lease) else NoWork(desk.campaign, role, outcome)
 
 
@@ -66,8 +64,14 @@ def _lease_for(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Rea
             return Reason.PILOT_FULL
     elif standing.status == StandingStatus.QUIZ and (question := _quiz_question(desk, standing, held)):
         return question
-    task = _find_task(standing)
-    return _lease_task(standing, task) if task else _why_none(campaign, standing.role)
+    if circle.has_full_share(standing):
+        return Reason.SHARE
+    place = circle.place_of(standing)
+    held_until = place.only_queued_before
+    if task := queue.queued_before(standing, held_until) if held_until else _find_task(standing):
+        return _lease_task(standing, task, place.gold_share)
+    reason = _why_none(campaign, standing.role)
+    return Reason.HELD_BACK if held_until and reason == Reason.ALL_TAKEN else reason
 
 
 def _quiz_question(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Reason | None:
@@ -99,11 +103,11 @@ def _why_no_quiz(campaign: Campaign, role: str) -> Reason | None:
     """A quiz is worth its price, and the worker's time, only if there can be work after it."""
     if campaign.tasks.filter(role=role, state=TaskState.OPEN).exists():
         return None
-    budget = Budget.objects.get(pk=campaign.pk)
+    budget = compiled.get(Budget, campaign.pk)
     if budget.under_way:
         spare = budget.left - budget.under_way * rules_of(campaign).likely_cost(campaign)
         return None if spare >= quiz.price(campaign, role) else Reason.BUDGET
-    if not campaign.segments.filter(status__in=UNSTARTED).exists():
+    if not segments.any_in(campaign, *UNSTARTED):
         return Reason.FINISHED
     return (
         None if budget.left >= quiz.price(campaign, role) + rules_of(campaign).least_cost(campaign) else Reason.BUDGET
@@ -138,17 +142,17 @@ def _start_segment(standing: Standing) -> Task | None:
 
 
 def _can_finish_another(campaign: Campaign) -> bool:
-    budget, rules = Budget.objects.get(pk=campaign.pk), rules_of(campaign)
+    budget, rules = compiled.get(Budget, campaign.pk), rules_of(campaign)
     if not budget.under_way:
         return budget.left >= rules.least_cost(campaign)
     return budget.left >= (budget.under_way + 1) * rules.likely_cost(campaign)
 
 
-def _lease_task(standing: Standing, task: Task) -> Lease | Reason:
+def _lease_task(standing: Standing, task: Task, gold_share: float) -> Lease | Reason:
     """The task, or gold in its place: gold is bought only while there is real work."""
     campaign, role = standing.member.campaign, standing.role
     is_tested = standing.status == StandingStatus.TRUSTED
-    unit = gold.draw(standing, gold.usual_share(campaign, role)) if is_tested else None
+    unit = gold.draw(standing, gold_share) if is_tested else None
     price = campaign.price_for(role)
     lease = None
     if role == Role.TRANSLATOR:
@@ -167,9 +171,8 @@ def _lease_task(standing: Standing, task: Task) -> Lease | Reason:
 
 
 def _why_none(campaign: Campaign, role: str) -> Reason:
-    is_idle = not Budget.objects.get(pk=campaign.pk).under_way
+    is_idle = not compiled.get(Budget, campaign.pk).under_way
     # With nothing under way, every role waits for a new segment; otherwise only those who would start one.
-    unstarted = campaign.segments.filter(status__in=UNSTARTED if is_idle else [_unstarted_status(role)])
-    if unstarted.exists():
+    if segments.any_in(campaign, *(UNSTARTED if is_idle else [_unstarted_status(role)])):
         return Reason.ALL_TAKEN if _can_finish_another(campaign) else Reason.BUDGET
     return Reason.FINISHED if is_idle else Reason.ALL_TAKEN

@@ -22,13 +22,13 @@ from workflow.offers import offer
 @transactional
 def next_task(user: User, campaign_id: int, role: str, address: str = "") -> Assignment | NoWork:
     """The task that they hold, or a new one."""
-    return offer(Desk.lock(user=user.pk, campaign=campaign_id), role, address)
+    return offer(Desk.of_user(user, campaign_id), role, address)
 
 
 @transactional
 def submit(user: User, campaign_id: int, lease: UUID, answer: Answer) -> Receipt:
     """Sent twice, an answer is stored and paid once, and gets the same receipt."""
-    desk = Desk.lock(user=user.pk, campaign=campaign_id)
+    desk = Desk.of_user(user, campaign_id)
     return answers.take(desk, answers.find_lease(desk, lease), answer)
 
 
@@ -36,20 +36,20 @@ def submit(user: User, campaign_id: int, lease: UUID, answer: Answer) -> Receipt
 def submit_and_continue(
     user: User, campaign_id: int, role: str, lease: UUID, answer: Answer, address: str = ""
 ) -> tuple[Receipt, Assignment | NoWork]:
-    desk = Desk.lock(user=user.pk, campaign=campaign_id)
+    desk = Desk.of_user(user, campaign_id)
     return answers.take(desk, answers.find_lease(desk, lease), answer), offer(desk, role, address)
 
 
 @transactional
 def skip(user: User, campaign_id: int, lease: UUID, flag: str = "") -> None:
-    desk = Desk.lock(user=user.pk, campaign=campaign_id)
+    desk = Desk.of_user(user, campaign_id)
     answers.skip(desk, answers.find_lease(desk, lease), flag)
 
 
 @transactional
 def contest(user: User, campaign_id: int, lease: UUID, reason: str) -> None:
     """Ask the admin to look again at a gold unit that the worker missed."""
-    desk = Desk.lock(user=user.pk, campaign=campaign_id)
+    desk = Desk.of_user(user, campaign_id)
     answer = GoldAnswer.objects.select_related("gold").filter(lease=answers.find_lease(desk, lease)).first()
     # One reply for both, or it would say which leases were gold.
     if not answer or answer.given == answer.gold.answer:

@@ -12,7 +12,7 @@ from workflow.desk import Desk
 @transactional
 def suspend(standing: Standing, actor: User | None = None, note: str = "") -> None:
     """They keep their pay and may finish the task in hand. Their votes stop counting."""
-    standing = Desk.lock(pk=standing.member_id).standing(standing.role)
+    standing = Desk.of_member(standing.member_id).standing(standing.role)
     if standing.suspension != Suspension.ADMIN:
         quiz.abandon(standing.member, standing.role)
         records.suspend(standing, Suspension.ADMIN, actor, storable(note, MAX_REASON))
@@ -22,7 +22,7 @@ def suspend(standing: Standing, actor: User | None = None, note: str = "") -> No
 @transactional
 def restore(standing: Standing, actor: User | None = None, note: str = "") -> None:
     """Trust a suspended worker again, or one who has not sat the quiz."""
-    standing = Desk.lock(pk=standing.member_id).standing(standing.role)
+    standing = Desk.of_member(standing.member_id).standing(standing.role)
     if standing.status != StandingStatus.TRUSTED:
         quiz.abandon(standing.member, standing.role)
         records.restore(standing, actor, storable(note, MAX_REASON))

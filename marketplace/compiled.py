@@ -1,0 +1,199 @@
+"""Queries that the ORM writes once and that then run many times.
+
+An answer takes about twenty statements, and building them anew costs the ORM four times what running
+them does. Use this module on the path of an answer, and the plain ORM everywhere else.
+
+    @compiled.select
+    def _tasks_of(segment_id: int, *, role: str) -> QuerySet[Task]:
+        return Task.objects.filter(segment=segment_id, role=role)
+
+The function runs once for each set of keyword arguments, with a placeholder for each positional one.
+It may therefore branch on keywords only, and must not read the clock or anything else that changes.
+"""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache, wraps
+from typing import Any, ParamSpec, TypeVar
+from uuid import UUID
+
+from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.utils import CursorWrapper
+from django.db.models import Model, QuerySet
+from django.db.models.query import FlatValuesListIterable, ModelIterable
+from django.db.models.sql import UpdateQuery
+
+P = ParamSpec("P")
+R = TypeVar("R")
+M = TypeVar("M", bound=Model)
+
+Update = tuple[QuerySet[Any], dict[str, Any]]
+
+_FIELD_FOR: dict[type, type[models.Field]] = {
+    bool: models.BooleanField,
+    int: models.BigIntegerField,
+    float: models.FloatField,
+    str: models.TextField,
+    datetime: models.DateTimeField,
+    UUID: models.UUIDField,
+}
+
+
+class _Placeholder(models.Expression):
+    def __init__(self, position: int, kind: type) -> None:
+        super().__init__(output_field=_FIELD_FOR[kind]())
+        self.position = position
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+
+@dataclass(frozen=True)
+class _Statement:
+    sql: str
+    placeholders: list[_Placeholder]
+
+    @classmethod
+    def of(cls, compiler: Any) -> "_Statement":
+        """Constants go into the text, because a reused plan can match a partial index only to those."""
+        sql, params = compiler.as_sql()
+        quote = compiler.connection.schema_editor().quote_value
+        texts = ["%s" if isinstance(param, _Placeholder) else quote(param).replace("%", "%%") for param in params]
+        sql = sql.replace("%%", "%%%%") % tuple(texts)
+        return cls(sql, [param for param in params if isinstance(param, _Placeholder)])
+
+    def run(self, database: BaseDatabaseWrapper, args: Sequence[Any]) -> CursorWrapper:
+        values = [slot.output_field.get_db_prep_value(args[slot.position], database) for slot in self.placeholders]
+        return _execute(database, self.sql, values)
+
+
+def _execute(database: Any, sql: str, values: list[Any]) -> CursorWrapper:
+    if database.vendor == "postgresql":
+        # Django's own cursor binds on the client, so the server would plan every statement anew.
+        database.close_if_health_check_failed()
+        database.ensure_connection()
+        wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
+        with database.wrap_database_errors:
+            cursor = wrap(database.Database.Cursor(database.connection))
+    else:
+        cursor = database.cursor()
+    cursor.execute(sql, values)
+    return cursor
+
+
+def _call_with_placeholders(build: Callable[..., R], shape: dict[str, Any]) -> R:
+    parameters = inspect.signature(build).parameters.values()
+    kinds = [parameter.annotation for parameter in parameters if parameter.kind != parameter.KEYWORD_ONLY]
+    return build(*(_Placeholder(position, kind) for position, kind in enumerate(kinds)), **shape)
+
+
+def select(build: Callable[P, QuerySet[Any, R]]) -> Callable[P, list[R]]:
+    """For whole instances of one model, or a `values_list`."""
+
+    @cache
+    def prepare(**shape: Any) -> tuple[_Statement, Any, Any, Callable[[Any], Any]]:
+        queryset: Any = _call_with_placeholders(build, shape)
+        compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
+        statement = _Statement.of(compiler)
+        columns = [column for column, *_ in compiler.select]
+        return statement, compiler, compiler.get_converters(columns), _row_maker(queryset, columns)
+
+    @wraps(build)
+    def run(*args: P.args, **shape: P.kwargs) -> list[R]:
+        statement, compiler, converters, make = prepare(**shape)
+        rows = statement.run(connections[DEFAULT_DB_ALIAS], args).fetchall()
+        return [make(row) for row in (compiler.apply_converters(rows, converters) if converters else rows)]
+
+    return run
+
+
+def first(rows: list[R]) -> R | None:
+    return rows[0] if rows else None
+
+
+def get(model: type[M], pk: int, *, lock: bool = False) -> M:
+    if rows := _by_pk(pk, model=model, lock=lock):
+        return rows[0]
+    raise model.DoesNotExist  # type: ignore[attr-defined]
+
+
+def _row_maker(queryset: Any, columns: list[Any]) -> Callable[[Any], Any]:
+    if queryset._iterable_class is FlatValuesListIterable:
+        return lambda row: row[0]
+    if queryset._iterable_class is not ModelIterable:
+        return tuple
+    if queryset.query.select_related or queryset.query.annotation_select:
+        raise TypeError("A compiled query gives instances of one model, with no annotations.")
+    names = [column.target.attname for column in columns]
+    return lambda row: queryset.model.from_db(DEFAULT_DB_ALIAS, names, row)
+
+
+@select
+def _by_pk(pk: int, *, model: type[Model], lock: bool) -> QuerySet[Any]:
+    rows = model._default_manager.filter(pk=pk)
+    return rows.select_for_update(no_key=True) if lock else rows
+
+
+def update(build: Callable[P, Update]) -> Callable[P, int]:
+    """`build` gives the rows and their new values. A call returns how many rows changed."""
+
+    @cache
+    def prepare(**shape: Any) -> _Statement:
+        queryset, values = _call_with_placeholders(build, shape)
+        query: Any = queryset.query.chain(UpdateQuery)
+        query.add_update_values(values)
+        return _Statement.of(query.get_compiler(DEFAULT_DB_ALIAS))
+
+    @wraps(build)
+    def run(*args: P.args, **shape: P.kwargs) -> int:
+        return prepare(**shape).run(connections[DEFAULT_DB_ALIAS], args).rowcount
+
+    return run
+
+
+def insert(row: M) -> M:
+    """Like `row.save()` on a new instance."""
+    database = connections[DEFAULT_DB_ALIAS]
+    sql, fields = _insert_sql(type(row), 1)
+    returns_id = database.features.can_return_columns_from_insert
+    cursor = _execute(database, f"{sql} RETURNING id" if returns_id else sql, _values(database, row, fields))
+    row.pk = cursor.fetchall()[0][0] if returns_id else cursor.lastrowid
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    return row
+
+
+def insert_copies(row: Model, count: int) -> None:
+    database = connections[DEFAULT_DB_ALIAS]
+    sql, fields = _insert_sql(type(row), count)
+    _execute(database, sql, _values(database, row, fields) * count)
+
+
+def save(row: Model, *names: str) -> None:
+    """Like `row.save(update_fields=names)`."""
+    database = connections[DEFAULT_DB_ALIAS]
+    sql, fields = _save_sql(type(row), names)
+    _execute(database, sql, [*_values(database, row, fields), row.pk])
+
+
+def _values(database: BaseDatabaseWrapper, row: Model, fields: list[models.Field]) -> list[Any]:
+    return [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields]
+
+
+@cache
+def _insert_sql(model: type[Model], count: int) -> tuple[str, list[models.Field]]:
+    fields = [field for field in model._meta.fields if not field.primary_key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    one_row = f"({', '.join(['%s'] * len(fields))})"
+    return f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES {", ".join([one_row] * count)}', fields
+
+
+@cache
+def _save_sql(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[models.Field]]:
+    fields = [field for field in model._meta.fields if field.name in names]
+    if len(fields) != len(names):
+        raise ValueError(f"{model.__name__} lacks one of the fields {names}.")
+    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
+    return f'UPDATE "{model._meta.db_table}" SET {changes} WHERE "{model._meta.pk.column}" = %s', fields
