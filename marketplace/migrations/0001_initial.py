@@ -872,6 +872,8 @@ class Migration(migrations.Migration):
                             ("launched", "Launched"),
                             ("paused", "Paused"),
                             ("settings_changed", "Settings Changed"),
+                            ("manager_added", "Manager Added"),
+                            ("manager_removed", "Manager Removed"),
                             ("budget_changed", "Budget Changed"),
                             ("imported", "Imported"),
                             ("exported", "Exported"),
@@ -894,6 +896,7 @@ class Migration(migrations.Migration):
                             ("segment_corrected", "Segment Corrected"),
                             ("segment_reopened", "Segment Reopened"),
                             ("segment_dropped", "Segment Dropped"),
+                            ("flags_closed", "Flags Closed"),
                             ("translation_rejected", "Translation Rejected"),
                         ],
                         max_length=30,
@@ -1159,12 +1162,18 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="segment",
+            index=models.Index(fields=["campaign", "id"], name="segment_in_order"),
+        ),
+        migrations.AddIndex(
+            model_name="segment",
             index=models.Index(fields=["campaign", "status", "id"], name="segment_by_status"),
         ),
         migrations.AddIndex(
             model_name="segment",
             index=models.Index(
-                condition=models.Q(("original", None)), fields=["fingerprint"], name="segment_by_fingerprint"
+                condition=models.Q(("original", None)),
+                fields=["fingerprint", "campaign"],
+                name="segment_by_fingerprint",
             ),
         ),
         migrations.AddIndex(
