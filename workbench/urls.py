@@ -1,4 +1,14 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from workbench import home, joining, record, working
 
 app_name = "workbench"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("campaigns/<int:campaign_id>/work/<slug:role>/", working.work_page, name="work"),
+    path("", home.home, name="home"),
+    path("join/<slug:token>/", joining.join, name="join"),
+    path("campaigns/<int:campaign_id>/", record.record, name="record"),
+    path("campaigns/<int:campaign_id>/translations/", record.translations, name="translations"),
+    path("campaigns/<int:campaign_id>/terms/", record.terms, name="terms"),
+    path("campaigns/<int:campaign_id>/contest/<uuid:lease>/", record.contest, name="contest"),
+]

@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 
 from marketplace import clock
 from marketplace.errors import Refused
-from marketplace.models import GoldAnswer, User
+from marketplace.models import GoldAnswer, LeaseState, User
 from marketplace.transactions import transactional
 from marketplace.typed import MAX_REASON, storable
 from workflow import answers
 from workflow.answers import Answer, Receipt
-from workflow.assignments import Assignment, NoWork
+from workflow.assignments import Assignment, NoWork, show
 from workflow.desk import Desk
 from workflow.offers import offer
 
@@ -23,6 +23,15 @@ from workflow.offers import offer
 def next_task(user: User, campaign_id: int, role: str, address: str = "") -> Assignment | NoWork:
     """The task that they hold, or a new one."""
     return offer(Desk.of_user(user, campaign_id), role, address)
+
+
+@transactional
+def recall(user: User, campaign_id: int, role: str, lease: UUID) -> Assignment | None:
+    """What a lease showed, if it is still unanswered. Its time may have run out: a late answer can still be taken."""
+    desk = Desk.of_user(user, campaign_id)
+    found = answers.find_lease(desk, lease)
+    is_open = found.role == role and found.state in (LeaseState.HELD, LeaseState.RELEASED)
+    return show(found) if is_open else None
 
 
 @transactional

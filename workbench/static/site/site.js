@@ -9,3 +9,8 @@ document.addEventListener("keydown", (event) => {
   menu.open = false;
   menu.querySelector("summary").focus();
 });
+
+// A page that refreshes itself rests while nobody can see it.
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (document.hidden && "whileVisible" in event.target.dataset) event.preventDefault();
+});

@@ -1,0 +1,61 @@
+"""Money, corpus text and language names, as a worker's page shows them."""
+
+from functools import lru_cache
+
+from babel import Locale
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+
+from marketplace import languages
+from marketplace.amounts import format_money
+from marketplace.models import Campaign, Role
+from workbench.wording import ROLE_ACTIONS, in_readers_language
+
+register = template.Library()
+register.filter(in_readers_language)
+
+# Every task shows one of a campaign's few prices.
+_format_money = lru_cache(maxsize=1024)(format_money)
+
+
+@register.filter
+def money(millionths: int, currency: str) -> str:
+    return _format_money(int(millionths), currency, get_language())
+
+
+@register.filter
+def rounded_money(millionths: int, currency: str) -> str:
+    return format_money(int(millionths), currency, get_language(), exact=False)
+
+
+@register.simple_tag
+def written_in(campaign: Campaign, side: str) -> SafeString:
+    """Attributes for text in the "source" or "target" language. A guessed direction fails on a leading Latin name."""
+    direction = "rtl" if getattr(campaign, f"{side}_rtl") else "ltr"
+    return format_html('lang="{}" dir="{}" translate="no"', getattr(campaign, f"{side}_language"), direction)
+
+
+@register.simple_tag
+def sentence(text: str, campaign: Campaign, side: str, classes: str = "") -> SafeString:
+    return format_html('<p class="sentence {}" {}>{}</p>', classes, written_in(campaign, side), text)
+
+
+@register.filter
+def language_of(campaign: Campaign, side: str) -> str:
+    return _language_name(getattr(campaign, f"{side}_language"), getattr(campaign, f"{side}_name"), get_language())
+
+
+@lru_cache(maxsize=256)
+def _language_name(code: str, name: str, reader: str) -> str:
+    """The admin's own name for a language stands. The usual one is translated."""
+    if name != languages.describe(code).name:
+        return name
+    return Locale.parse(reader).languages.get(code.replace("-", "_"), name)
+
+
+@register.filter
+def action(role: str) -> str:
+    """What somebody in this role does, for a button or a tab."""
+    return str(ROLE_ACTIONS[Role(role)])

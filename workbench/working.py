@@ -1,0 +1,122 @@
+"""The work page. One request takes an answer and returns the next task."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from marketplace import glossary, neighbours
+from marketplace.errors import Refused
+from marketplace.models import LeaseState
+from translation.reasons import CHECK_REASONS
+from translation.recording import Warned
+from workbench import posted, wording
+from workbench.access import member_or_404, user_of, wants_fragment
+from workflow import work
+from workflow.answers import Answer, Receipt
+from workflow.assignments import Assignment, NoWork, Reason
+
+# The lease is of no more use, so the worker moves on. After any other refusal they mend their answer.
+TOO_LATE = {"skipped", "withdrawn", "task_taken", "budget"}
+UNLIKELY_TO_CHANGE = {Reason.FINISHED, Reason.SUSPENDED, Reason.REGION}
+RECENT_LEASES = 20
+
+
+@dataclass(frozen=True)
+class Step:
+    """What comes next, and what became of the last thing that the worker sent."""
+
+    task: Assignment | NoWork
+    # The lease that they have just answered or skipped.
+    done: str = ""
+    receipt: Receipt | None = None
+    flagged: bool = False
+    refusal: Refused | None = None
+    answer: Answer | None = None
+
+
+@require_http_methods(["GET", "POST"])
+def work_page(request: HttpRequest, campaign_id: int, role: str) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return HttpResponse(status=401) if wants_fragment(request) else redirect_to_login(request.get_full_path())
+    try:
+        step = _take(request, campaign_id, role) if request.method == "POST" else _open(request, campaign_id, role)
+    except Refused as refusal:
+        if refusal.code == "not_found":
+            raise Http404 from None
+        step = _after_refusal(request, campaign_id, role, refusal)
+    context = _context(step)
+    if wants_fragment(request):
+        response = HttpResponse(render_to_string("workbench/step.html", context))
+    else:
+        response = render(request, "workbench/work.html", context | _frame(request, campaign_id, role))
+    response["Cache-Control"] = "no-store"
+    return response
+
+
+def _next(request: HttpRequest, campaign_id: int, role: str) -> Assignment | NoWork:
+    return work.next_task(user_of(request), campaign_id, role, request.META["REMOTE_ADDR"])
+
+
+def _open(request: HttpRequest, campaign_id: int, role: str) -> Step:
+    """The task in hand, or the one that an unsent draft belongs to."""
+    earlier = "lease" in request.GET and work.recall(user_of(request), campaign_id, role, posted.lease_in(request.GET))
+    return Step(earlier or _next(request, campaign_id, role))
+
+
+def _take(request: HttpRequest, campaign_id: int, role: str) -> Step:
+    user, lease = user_of(request), posted.lease_in(request.POST)
+    if "skip" in request.POST:
+        flag = posted.typed(request.POST, "flag").strip()
+        work.skip(user, campaign_id, lease, flag)
+        return Step(_next(request, campaign_id, role), str(lease), flagged=bool(flag))
+    answer = posted.answer_in(request.POST)
+    receipt, task = work.submit_and_continue(user, campaign_id, role, lease, answer, request.META["REMOTE_ADDR"])
+    return Step(task, str(lease), receipt)
+
+
+def _after_refusal(request: HttpRequest, campaign_id: int, role: str, refusal: Refused) -> Step:
+    lease = posted.lease_in(request.POST)
+    same = None if refusal.code in TOO_LATE else work.recall(user_of(request), campaign_id, role, lease)
+    return Step(same or _next(request, campaign_id, role), refusal=refusal, answer=posted.answer_in(request.POST))
+
+
+def _context(step: Step) -> dict[str, Any]:
+    task, refusal = step.task, step.refusal
+    context: dict[str, Any] = {"step": step, "task": task, "campaign": task.campaign}
+    if refusal and (refusal.code in TOO_LATE or isinstance(task, NoWork)):
+        context["too_late"] = refusal
+    elif isinstance(refusal, Warned):
+        context |= {"mending": step.answer, "warnings": [CHECK_REASONS[check] for check in refusal.checks]}
+    elif refusal:
+        context |= {"mending": step.answer, "error": refusal}
+    if isinstance(task, NoWork):
+        return context | {
+            "template": "workbench/tasks/none.html",
+            "title": wording.NO_WORK_TITLES.get(task.reason) or _("Nothing for you just now"),
+            "detail": wording.NO_WORK_DETAILS.get(task.detail),
+            "is_final": task.reason in UNLIKELY_TO_CHANGE,
+        }
+    return context | {
+        "template": f"workbench/tasks/{task.question}.html",
+        "terms": glossary.terms_in(task.campaign, task.source),
+        "neighbours": task.segment and neighbours.around(task.segment),
+        "reasons": wording.REASONS_FOR_NO,
+    }
+
+
+def _frame(request: HttpRequest, campaign_id: int, role: str) -> dict[str, Any]:
+    """The parts of the page that outlast a task."""
+    member = member_or_404(request, campaign_id)
+    ended = member.leases.filter(role=role, state__in=[LeaseState.ANSWERED, LeaseState.SKIPPED]).order_by("-pk")
+    return {
+        "member": member,
+        "role": role,
+        # An answer may have arrived although its reply was lost. The browser then drops its draft.
+        "ended": [str(token) for token in ended.values_list("token", flat=True)[:RECENT_LEASES]],
+    }
