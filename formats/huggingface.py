@@ -27,7 +27,7 @@ def write_dataset(corpus: Corpus, pairs: Iterable[Pair], facts: Facts) -> Folder
         for pair in pairs:
             count += 1
             extra = (as_text(pair.extra[name]) if name in pair.extra else None for name in corpus.extra_columns)
-            row = dict(zip(columns, (*pair[:-1], corpus.licence, *extra), strict=True))
+            row: dict[str, object] = dict(zip(columns, (*pair[:-1], corpus.licence, *extra), strict=True))
             row["translation"] = {source_key: row.pop("source"), target_key: pair.translation}
             yield json_line(row)
 

@@ -27,7 +27,7 @@ class Shape:
         return self.required + self.optional
 
 
-POOR = ("poor_1", "poor_2", "poor_3", "poor_4")
+POOR = ("poor_1", "poor_2", "poor_3")
 MORE_REFERENCES = ("reference_2", "reference_3", "reference_4")
 SEGMENT_DETAILS = ("id", "context", "document")
 

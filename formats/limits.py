@@ -2,7 +2,7 @@
 
 from formats.errors import FileError
 
-FILE_BYTES = 500_000_000
+FILE_BYTES = 250_000_000
 ROWS = 2_000_000
 COLUMNS = 500
 SEGMENT_CHARACTERS = 10_000

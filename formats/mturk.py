@@ -73,7 +73,9 @@ def unfold_results(table: Table, vocabulary: Vocabulary) -> Table:
             yield from ((number, row) for row in _unfold(kept, shared, slots))
 
     note = "These are MTurk batch results. Rejected assignments and empty answers are left out."
-    return replace(table, columns=columns, rows=rows, roles=roles, notes=[*table.notes, note])
+    return replace(
+        table, columns=columns, rows=rows, roles=roles, private={"worker", *answer_names}, notes=[*table.notes, note]
+    )
 
 
 def _slots(names: dict[str, str]) -> tuple[dict[str, str], Slots]:

@@ -54,7 +54,7 @@ class Reading:
     def records(self) -> Iterator[Record]:
         """Reads the file from the top. Raises `FileError` at the first row that is wrong."""
         mapping = self.mapping()
-        mapped = set(mapping.values())
+        mapped = set(mapping.values()) | self.table.private
         roles = [(role, column, self._limit(role)) for role, column in mapping.items()]
         required = self._required()
         others = [role for role in (*POOR, *MORE_REFERENCES) if role in mapping]
@@ -71,8 +71,6 @@ class Reading:
                 values["answer"] = yes_or_no(values["answer"], number)
             if others:
                 values["others"] = tuple(text for role in others if (text := values.pop(role)))
-            if self.kind == Kind.CONTROLS and values["translation"] in values["others"]:
-                raise FileError("The good translation is also among the poor ones.", number)
             extra = {column: cell for column, cell in cells.items() if column not in mapped}
             yield Record(number, _storable(extra, number) if extra else extra, **values)
 

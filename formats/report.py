@@ -10,6 +10,9 @@ class Answer(NamedTuple):
     id: str
     unit: str  # shared by the answers to one question
     worker: str  # a pseudonym
+    country: str
+    trust: float
+    tainted: bool  # the worker is suspended, so the answer does not count
     started_at: datetime
     submitted_at: datetime
     price: int  # millionths
@@ -20,9 +23,6 @@ class Answer(NamedTuple):
     correct: str = ""  # Yes or No
     best: str = ""  # the translation that a ballot picked
     reason: str = ""
-    trust: float = 1.0
-    tainted: bool = False  # the worker is suspended, so the answer does not count
     golden: bool = False
     missed: bool = False
-    country: str = ""
     settled: bool = False  # the question needs no more answers

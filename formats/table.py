@@ -32,6 +32,7 @@ class Table:
     encoding: str = ""
     notes: list[str] = field(default_factory=list)  # what was assumed or left out
     roles: dict[str, str] = field(default_factory=dict)  # columns whose meaning the format itself fixes
+    private: set[str] = field(default_factory=set)  # columns about workers, which must not reach the corpus
 
 
 def name_key(name: str) -> str:

@@ -60,7 +60,8 @@ def _sheet_names(workbook: CalamineWorkbook, wanted: str) -> list[str]:
 
 
 def _lines(sheet: CalamineSheet) -> Iterator[grid.Line]:
-    for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, cells in enumerate(rows, 1):
         for cell in cells:
             if isinstance(cell, CellError):
                 raise FileError(f"A cell shows the error {cell.value}. Correct it or clear it.", number)

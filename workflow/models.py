@@ -1,7 +1,8 @@
 from django.db import models
 
 from marketplace import clock
-from marketplace.models import Campaign
+from marketplace.models import Campaign, Standing
+from workflow.import_models import Import, StagedBatch, UploadChunk  # noqa: F401
 
 
 class JobRequest(models.Model):
@@ -19,3 +20,29 @@ class Heartbeat(models.Model):
     """One row: when a job runner last swept."""
 
     beat_at = models.DateTimeField()
+
+
+class Rating(models.Model):
+    """How good a worker is in a role, between 0 and 1, as last learnt. See `policies.workers.Estimate`."""
+
+    standing = models.OneToOneField(Standing, models.CASCADE, primary_key=True, related_name="rating")
+    mean = models.FloatField()
+    spread = models.FloatField()
+    evidence = models.PositiveIntegerField()
+    # Of a validator: how often they are right on good translations, and on bad ones.
+    on_good = models.FloatField(null=True, blank=True)
+    on_bad = models.FloatField(null=True, blank=True)
+    # Of a translator: the member ids of two validators who keep approving their work together.
+    usual_pair = models.JSONField(default=list, blank=True)
+
+
+class Lesson(models.Model):
+    """What the adaptive policy last learnt about a `cycles` campaign as a whole."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="lesson")
+    # The fields of `policies.votes.chance.Crowd`.
+    crowd = models.JSONField(default=dict)
+    # The share of a newcomer's translations that are expected to be right.
+    new_translator = models.FloatField(default=0.5)
+    cases = models.PositiveIntegerField(default=0)
+    learnt_at = models.DateTimeField(null=True, blank=True)

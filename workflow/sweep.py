@@ -7,12 +7,13 @@ from django_q.tasks import async_task
 from marketplace import leases
 from marketplace.models import Campaign, CampaignStatus, Segment
 from marketplace.transactions import transactional
-from workflow import deciding, jobs
+from workflow import deciding, importing, jobs
 
 
 def sweep() -> None:
     jobs.beat()
     jobs.requeue_lost()
+    importing.sweep()
     for campaign in Campaign.objects.filter(status__in=[CampaignStatus.PILOT, CampaignStatus.RUNNING]):
         transactional(leases.release_expired)(campaign)
     for campaign in Campaign.objects.filter(Exists(Segment.objects.filter(campaign=OuterRef("pk"), pending=True))):

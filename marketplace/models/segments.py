@@ -17,6 +17,11 @@ class SegmentStatus(models.TextChoices):
     COPY = "copy", "Repeats another segment"
 
 
+class Shortfall(models.TextChoices):
+    TRANSLATORS = "translators", "No other translator came."
+    MONEY = "money", "The budget allowed no more."
+
+
 UNSTARTED = (SegmentStatus.WAITING, SegmentStatus.READY)
 UNDER_WAY = (SegmentStatus.TRANSLATING, SegmentStatus.VALIDATING, SegmentStatus.SCORING, SegmentStatus.RANKING)
 
@@ -42,6 +47,8 @@ class Segment(models.Model):
     urgent = models.BooleanField(default=False)
     # Bought in full and first, for the quality model to learn from.
     calibration = models.BooleanField(default=False, db_default=False)
+    # What it ran short of, if it had to make do with fewer translations than it wanted.
+    shortfall = models.CharField(max_length=12, choices=Shortfall, blank=True, db_default="", default="")
     # Cycles used up before the admin last reopened it.
     cycles_forgiven = models.PositiveSmallIntegerField(default=0)
     settled_at = models.DateTimeField(null=True, blank=True)
@@ -56,8 +63,9 @@ class Segment(models.Model):
             ),
         ]
         indexes = [
+            models.Index(name="segment_in_order", fields=["campaign", "id"]),
             models.Index(name="segment_by_status", fields=["campaign", "status", "id"]),
-            models.Index(name="segment_by_fingerprint", fields=["campaign", "fingerprint"]),
+            models.Index(name="segment_by_fingerprint", fields=["fingerprint", "campaign"], condition=Q(original=None)),
             models.Index(name="segment_pending", fields=["campaign", "id"], condition=Q(pending=True)),
             models.Index(
                 name="segment_calibration", fields=["campaign", "status", "id"], condition=Q(calibration=True)

@@ -128,7 +128,7 @@ def test_workbook_numbers_read_as_shown_and_notes_sheets_are_passed_over(read):
 
 def test_two_data_sheets_need_a_choice(read):
     content = workbook(May={"A1": ["text"], "A2": ["One."]}, June={"A1": ["text"], "A2": ["Two."]})
-    with pytest.raises(FileError, match="several sheets.*May.*June"):
+    with pytest.raises(FileError, match=r"several sheets.*May.*June"):
         read(content, "file.xlsx")
     assert sources(read(content, "file.xlsx", sheet="june")) == ["Two."]
 
@@ -143,7 +143,7 @@ def test_jsonl_keeps_typed_extras_and_reads_hugging_face_rows(read):
 def test_tmx_drops_formatting_codes_and_matches_regional_varieties(read):
     content = """<!DOCTYPE tmx SYSTEM "tmx14.dtd"><tmx version="1.4"><header/><body><tu tuid="a">
         <tuv xml:lang="fr"><seg>Non.</seg></tuv>
-        <tuv xml:lang="EN-US"><seg>A <bpt i="1">&lt;b&gt;</bpt><hi>bold</hi><ept i="1">&lt;/b&gt;</ept> word.</seg></tuv>
+        <tuv xml:lang="EN-US"><seg>A <bpt i="1">{b</bpt><hi>bold</hi><ept i="1">}</ept> word.</seg></tuv>
         <tuv xml:lang="es-419"><seg>Una palabra.</seg></tuv></tu></body></tmx>"""
     (record,) = read(content, "file.tmx", Kind.REFERENCES)
     assert (record.id, record.source, record.translation) == ("a", "A bold word.", "Una palabra.")

@@ -56,9 +56,9 @@ def parsed(chunks):
 
 
 def answer(number, **fields):
-    return Answer(str(number), "u1", f"w{number}", START, START + timedelta(seconds=42), 2000, "s1", "Hi.")._replace(
-        **fields
-    )
+    return Answer(
+        str(number), "u1", f"w{number}", "", 1.0, False, START, START + timedelta(seconds=42), 2000, "s1", "Hi."
+    )._replace(**fields)
 
 
 @pytest.mark.parametrize("seed", range(8))

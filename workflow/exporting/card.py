@@ -1,0 +1,74 @@
+"""What a data card says about how the corpus was made. Every figure is counted from the campaign's own rows."""
+
+from django.db.models import Avg, Count, QuerySet, Sum
+
+from formats.huggingface import Facts
+from marketplace import budget
+from marketplace.amounts import format_money
+from marketplace.models import (
+    Campaign,
+    LeaseKind,
+    LeaseState,
+    MachineTranslationRule,
+    Method,
+    Role,
+    SegmentStatus,
+    StandingStatus,
+)
+from translation.models import Origin, Translation
+
+METHODS = {
+    Method.CYCLES: "Each segment was translated and put to a vote, again and again until a translation was accepted "
+    "(Negri and Mehdad 2010).",
+    Method.BEST_OF: "Each segment got up to {campaign.max_translations} translations, and the best was kept (Gao).",
+}
+ANSWERS = {Role.TRANSLATOR: "translation", Role.VALIDATOR: "vote", Role.RANKER: "ballot"}
+ORIGINS = {
+    Origin.WORKER: "Written by workers",
+    Origin.POST_EDITED: "Post-edited from a machine's draft",
+    Origin.IMPORTED: "Imported from earlier work",
+    Origin.ADMIN: "Supplied or corrected by the admin",
+}
+
+
+def facts(campaign: Campaign) -> Facts:
+    return {"Method": _method(campaign), "Workers and pay": _work(campaign), "Measured quality": _quality(campaign)}
+
+
+def _method(campaign: Campaign) -> dict[str, str]:
+    origins = _accepted(campaign).values_list("origin").annotate(Count("pk")).order_by("origin")
+    return {
+        "Method": f"{campaign.method}. {METHODS[Method(campaign.method)].format(campaign=campaign)}",
+        "Policy": campaign.policy,
+        "Machine translation": MachineTranslationRule(campaign.machine_translation).label,
+    } | {ORIGINS[origin]: f"{count:,}" for origin, count in origins}
+
+
+def _work(campaign: Campaign) -> dict[str, str]:
+    answered = campaign.leases.filter(state=LeaseState.ANSWERED, kind=LeaseKind.TASK)
+    by_role = answered.values_list("role").annotate(Count("member", distinct=True), Count("pk"), Avg("price"))
+    found = {"Workers": f"{answered.values('member').distinct().count():,}"}
+    for role, workers, count, price in by_role.order_by("role"):
+        mean = format_money(round(price), campaign.currency)
+        found[f"{Role(role).value.title()}s"] = f"{workers:,}, who gave {count:,} {ANSWERS[role]}s at a mean of {mean}"
+    spent = budget.balance(campaign).spent
+    return found | {"Earned in all, with quizzes, gold and bonuses": format_money(spent, campaign.currency)}
+
+
+def _quality(campaign: Campaign) -> dict[str, str]:
+    segments = campaign.segments.filter(original=None)
+    accepted = segments.filter(status=SegmentStatus.ACCEPTED).count()
+    found = {"Distinct segments accepted": f"{accepted:,} of {segments.count():,}"}
+    if (confidence := _accepted(campaign).aggregate(mean=Avg("confidence"))["mean"]) is not None:
+        found["Mean confidence from the votes"] = f"{confidence:.1%}"
+    for role in (Role.VALIDATOR, Role.RANKER):
+        trusted = campaign.standings.filter(role=role, status=StandingStatus.TRUSTED)
+        gold = trusted.aggregate(right=Sum("gold_right"), answered=Sum("gold_answered"))
+        if gold["answered"]:
+            accuracy = f"{gold['right'] / gold['answered']:.1%} of {gold['answered']:,} answers"
+            found[f"Trusted {role.value}s' accuracy on gold"] = accuracy
+    return found
+
+
+def _accepted(campaign: Campaign) -> QuerySet[Translation]:
+    return Translation.objects.filter(segment__campaign=campaign, segment__status=SegmentStatus.ACCEPTED, chosen=True)

@@ -1,0 +1,47 @@
+"""The corpus: one row for each imported row, in import order."""
+
+import json
+from collections.abc import Iterator
+
+from django.db.models import F, FilteredRelation, Q, TextField
+from django.db.models.functions import Cast, Coalesce
+
+from formats.corpus import Corpus, Pair
+from marketplace.models import Campaign, SegmentStatus
+from workflow.import_models import ImportState
+from workflow.importing.uploads import languages
+
+CHUNK_ROWS = 2_000
+
+
+def corpus(campaign: Campaign) -> Corpus:
+    imports = campaign.imports.filter(state__in=[ImportState.STORING, ImportState.DONE]).order_by("pk")
+    extra = dict.fromkeys(name for names in imports.values_list("extra_columns", flat=True) for name in names)
+    return Corpus(campaign.name, *languages(campaign), campaign.licence, list(extra))
+
+
+def pairs(campaign: Campaign, *, everything: bool) -> Iterator[Pair]:
+    """Read in one statement, so the rows belong to one moment however long the download takes."""
+    rows = campaign.segments.annotate(
+        own=FilteredRelation("translations", condition=Q(translations__chosen=True)),
+        shared=FilteredRelation("original__translations", condition=Q(original__translations__chosen=True)),
+        outcome=Coalesce("original__status", "status"),
+    )
+    if not everything:
+        rows = rows.filter(outcome=SegmentStatus.ACCEPTED)
+
+    def chosen(name: str) -> Coalesce:
+        return Coalesce(F(f"own__{name}"), F(f"shared__{name}"))
+
+    values = rows.order_by("pk").values_list(
+        *("external_id", "source", chosen("text"), "outcome", "context", "document"),
+        *(
+            chosen("confidence"),
+            chosen("score"),
+            chosen("cycle"),
+            chosen("member__pseudonym"),
+            Cast("extra", TextField()),
+        ),
+    )
+    for *fields, extra in values.iterator(CHUNK_ROWS):
+        yield Pair._make((*fields, {} if extra == "{}" else json.loads(extra)))

@@ -1,0 +1,25 @@
+"""What checking hands to storing."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+# Small enough that on SQLite workers wait for a few hundredths of a second while one is written.
+BATCH_ROWS = 2_000
+
+
+@dataclass
+class Batch:
+    rows: int
+    # Segments to add: id, source, context, document, extra columns as JSON, and fingerprint.
+    segments: list[Any] = field(default_factory=list)
+    # Whatever else the kind brings. Translations name their segment by its fingerprint.
+    items: list[Any] = field(default_factory=list)
+    untranslated: int = 0
+
+    def pack(self) -> bytes:
+        return json.dumps(vars(self), ensure_ascii=False).encode()
+
+    @classmethod
+    def unpack(cls, data: bytes | memoryview) -> "Batch":
+        return cls(**json.loads(bytes(data)))

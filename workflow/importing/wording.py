@@ -1,0 +1,34 @@
+"""What an import did, in words."""
+
+from formats.kinds import Kind
+from workflow.import_models import Import
+
+NOUNS = {
+    Kind.SEGMENTS: "segment",
+    Kind.GOLD: "gold unit",
+    Kind.CONTROLS: "gold unit",
+    Kind.REFERENCES: "reference",
+    Kind.GLOSSARY: "term",
+    Kind.CANDIDATES: "translation",
+    Kind.MACHINE: "machine translation",
+    Kind.TARGET_TEXT: "sentence",
+}
+
+
+def summary(record: Import) -> str:
+    kind = Kind(record.kind)
+    added = _count(record.added, NOUNS[kind])
+    if record.segments and kind != Kind.SEGMENTS:
+        added += f" and {_count(record.segments, 'segment')}"
+    sentences = [f"Added {added} from {_count(record.rows, 'row')}."]
+    if record.copies:
+        sentences.append(f"Repeated sources are translated once, which saves {_count(record.copies, 'translation')}.")
+    if record.untranslated:
+        sentences.append(f"{_count(record.untranslated, 'row')} had no translation.")
+    if record.added + record.untranslated < record.rows:
+        sentences.append("The rest were already there.")
+    return " ".join(sentences)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
