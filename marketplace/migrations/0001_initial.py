@@ -4,6 +4,7 @@ import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.functions.text
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
@@ -464,6 +465,113 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Member",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("pseudonym", models.CharField(default=marketplace.models.people.new_pseudonym, max_length=20)),
+                (
+                    "external_id",
+                    models.CharField(blank=True, help_text="The worker's id in imported work.", max_length=200),
+                ),
+                ("joined_at", models.DateTimeField(default=marketplace.clock.now)),
+                ("agreed_terms", models.JSONField(blank=True, default=dict)),
+                ("native_source", models.BooleanField(blank=True, null=True)),
+                ("native_target", models.BooleanField(blank=True, null=True)),
+                ("years_source", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("years_target", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("country", models.CharField(blank=True, max_length=2)),
+                ("address_country", models.CharField(blank=True, max_length=2)),
+                (
+                    "admitted",
+                    models.BooleanField(default=False, help_text="The admin waived the regional qualification."),
+                ),
+                ("from_prolific", models.BooleanField(default=False)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="members",
+                        to="marketplace.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PayoutDetails",
+            fields=[
+                (
+                    "method",
+                    models.CharField(
+                        choices=[
+                            ("paypal", "PayPal"),
+                            ("bank", "Bank transfer"),
+                            ("mobile", "Mobile money"),
+                            ("prolific", "Prolific"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("account", models.CharField(blank=True, max_length=127)),
+                ("holder", models.CharField(blank=True, max_length=140)),
+                ("provider", models.CharField(blank=True, max_length=140)),
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="payout_details",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("changed_at", models.DateTimeField(default=marketplace.clock.now)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Batch",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "channel",
+                    models.CharField(
+                        choices=[
+                            ("paypal", "PayPal"),
+                            ("bank", "Banks and mobile money"),
+                            ("prolific", "Prolific bonuses"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("open", "Open"), ("paid", "Paid"), ("cancelled", "Cancelled")],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("currency", models.CharField(max_length=3)),
+                ("decimals", models.PositiveSmallIntegerField()),
+                ("note", models.CharField(max_length=200)),
+                ("created_at", models.DateTimeField(default=marketplace.clock.now)),
+                ("closed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="batches",
+                        to="marketplace.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="GlossaryTerm",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -628,56 +736,43 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Member",
+            name="Waiver",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("pseudonym", models.CharField(default=marketplace.models.people.new_pseudonym, max_length=20)),
                 (
-                    "external_id",
-                    models.CharField(blank=True, help_text="The worker's id in imported work.", max_length=200),
-                ),
-                ("joined_at", models.DateTimeField(default=marketplace.clock.now)),
-                ("agreed_terms", models.JSONField(blank=True, default=dict)),
-                ("native_source", models.BooleanField(blank=True, null=True)),
-                ("native_target", models.BooleanField(blank=True, null=True)),
-                ("years_source", models.PositiveSmallIntegerField(blank=True, null=True)),
-                ("years_target", models.PositiveSmallIntegerField(blank=True, null=True)),
-                ("country", models.CharField(blank=True, max_length=2)),
-                ("address_country", models.CharField(blank=True, max_length=2)),
-                (
-                    "admitted",
-                    models.BooleanField(default=False, help_text="The admin waived the regional qualification."),
-                ),
-                (
-                    "campaign",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="members",
-                        to="marketplace.campaign",
+                    "member",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="waiver",
+                        serialize=False,
+                        to="marketplace.member",
                     ),
                 ),
-                (
-                    "invitation",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="members",
-                        to="marketplace.invitation",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="memberships",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
+                ("amount", models.BigIntegerField()),
+                ("created_at", models.DateTimeField(default=marketplace.clock.now)),
             ],
+        ),
+        migrations.AddField(
+            model_name="member",
+            name="invitation",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="members",
+                to="marketplace.invitation",
+            ),
+        ),
+        migrations.AddField(
+            model_name="member",
+            name="user",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="memberships",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
         migrations.CreateModel(
             name="LedgerEntry",
@@ -762,6 +857,45 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="gold_answers",
                         to="marketplace.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Payout",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "method",
+                    models.CharField(
+                        choices=[
+                            ("paypal", "PayPal"),
+                            ("bank", "Bank transfer"),
+                            ("mobile", "Mobile money"),
+                            ("prolific", "Prolific"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("account", models.CharField(blank=True, max_length=127)),
+                ("holder", models.CharField(blank=True, max_length=140)),
+                ("provider", models.CharField(blank=True, max_length=140)),
+                ("amount", models.BigIntegerField()),
+                ("carried", models.BigIntegerField()),
+                ("part", models.PositiveIntegerField()),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="payouts",
+                        to="marketplace.batch",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="payouts", to="marketplace.member"
                     ),
                 ),
             ],
@@ -889,6 +1023,11 @@ class Migration(migrations.Migration):
                             ("filter_overridden", "Filter Overridden"),
                             ("model_fitted", "Model Fitted"),
                             ("bonus_paid", "Bonus Paid"),
+                            ("batch_made", "Batch Made"),
+                            ("batch_paid", "Batch Paid"),
+                            ("batch_cancelled", "Batch Cancelled"),
+                            ("study_ended", "Study Ended"),
+                            ("erased", "Erased"),
                             ("gold_added", "Gold Added"),
                             ("gold_corrected", "Gold Corrected"),
                             ("gold_retired", "Gold Retired"),
@@ -1001,6 +1140,147 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Study",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "key",
+                    models.CharField(
+                        default=marketplace.models.people.new_token, editable=False, max_length=40, unique=True
+                    ),
+                ),
+                ("name", models.CharField(max_length=80)),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("translator", "Translator"), ("validator", "Validator"), ("ranker", "Ranker")],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "tasks",
+                    models.PositiveIntegerField(
+                        help_text="Answers after the quiz.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(10000),
+                        ],
+                    ),
+                ),
+                (
+                    "places",
+                    models.PositiveIntegerField(
+                        help_text="Those who were screened out or left take no place.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100000),
+                        ],
+                    ),
+                ),
+                (
+                    "reward",
+                    models.BigIntegerField(
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1000000000000),
+                        ]
+                    ),
+                ),
+                (
+                    "screened_out_reward",
+                    models.BigIntegerField(
+                        default=0,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1000000000000),
+                        ],
+                    ),
+                ),
+                (
+                    "completion_code",
+                    models.CharField(
+                        max_length=64,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^[A-Za-z0-9_-]+\\Z", "Enter the code alone, such as C1A2B3C4."
+                            )
+                        ],
+                    ),
+                ),
+                (
+                    "screened_out_code",
+                    models.CharField(
+                        max_length=64,
+                        validators=[
+                            models.CharField(
+                                max_length=64,
+                                validators=[
+                                    django.core.validators.RegexValidator(
+                                        "^[A-Za-z0-9_-]+\\Z", "Enter the code alone, such as C1A2B3C4."
+                                    )
+                                ],
+                            )
+                        ],
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=marketplace.clock.now, editable=False)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="studies", to="marketplace.campaign"
+                    ),
+                ),
+                (
+                    "invitation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="study", to="marketplace.invitation"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Participation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("prolific_pid", models.CharField(blank=True, max_length=64)),
+                ("prolific_study", models.CharField(blank=True, max_length=64)),
+                ("prolific_session", models.CharField(blank=True, max_length=64)),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("working", "Working"),
+                            ("completed", "Completed"),
+                            ("screened_out", "Screened out"),
+                            ("left", "Left"),
+                        ],
+                        default="working",
+                        max_length=12,
+                    ),
+                ),
+                ("reward", models.BigIntegerField(default=0)),
+                ("credited", models.BigIntegerField(default=0)),
+                ("started_at", models.DateTimeField(default=marketplace.clock.now)),
+                ("ended_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="participations",
+                        to="marketplace.member",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="participations",
+                        to="marketplace.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Task",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -1082,6 +1362,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="BatchedEarning",
+            fields=[
+                (
+                    "entry",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="batched",
+                        serialize=False,
+                        to="marketplace.ledgerentry",
+                    ),
+                ),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="earnings", to="marketplace.batch"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Budget",
             fields=[
                 (
@@ -1125,8 +1426,33 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="batch",
+            constraint=models.UniqueConstraint(fields=("campaign", "number"), name="batch_number_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="batch",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("status", "open")), fields=("campaign", "channel"), name="one_open_batch"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="batch",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("closed_at__isnull", True), ("status", "open")),
+                    models.Q(models.Q(("status", "open"), _negated=True), ("closed_at__isnull", False)),
+                    _connector="OR",
+                ),
+                name="only_open_batches_lack_an_end",
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="glossaryterm",
             constraint=models.UniqueConstraint(fields=("campaign", "source", "target"), name="term_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="waiver",
+            constraint=models.CheckConstraint(condition=models.Q(("amount__gt", 0)), name="waiver_above_zero"),
         ),
         migrations.AddConstraint(
             model_name="member",
@@ -1159,6 +1485,16 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="goldanswer",
             constraint=models.UniqueConstraint(fields=("member", "gold"), name="gold_answered_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="payout",
+            constraint=models.UniqueConstraint(fields=("batch", "member"), name="paid_once_a_batch"),
+        ),
+        migrations.AddConstraint(
+            model_name="payout",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("amount__gt", 0), ("carried__gte", 0)), name="payout_above_zero"
+            ),
         ),
         migrations.AddIndex(
             model_name="segment",
@@ -1234,6 +1570,36 @@ class Migration(migrations.Migration):
                     _connector="OR",
                 ),
                 name="suspension_has_reason",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="study",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("completion_code", models.F("screened_out_code")), _negated=True),
+                name="study_codes_differ",
+                violation_error_message="Those who are screened out need a code of their own.",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="participation",
+            constraint=models.UniqueConstraint(
+                models.F("study"),
+                django.db.models.functions.text.Lower("prolific_pid"),
+                condition=models.Q(("prolific_pid", ""), _negated=True),
+                name="takes_part_once",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="participation",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("outcome", "working")), fields=("member",), name="one_study_at_a_time"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="participation",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("credited__gte", 0), ("credited__lte", models.F("reward"))),
+                name="credit_within_reward",
             ),
         ),
         migrations.AddIndex(
