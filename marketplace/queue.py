@@ -62,7 +62,7 @@ def _post(segment: Segment, wanted: Wanted, count: int) -> None:
         Campaign.objects.filter(pk=segment.campaign_id).update(requeued_at=now)
 
 
-def _bars(role: str, subject: OuterRef, repeat: bool) -> Q:
+def _bars(role: str, subject: OuterRef | int, repeat: bool) -> Q:
     """A worker's leases on a segment that keep them from its task. `repeat` lets a translator try again."""
     answered = Q(state=LeaseState.ANSWERED)
     bars = Q(state=LeaseState.SKIPPED) | (answered & Q(role=role, subject=subject))
@@ -113,6 +113,15 @@ def queued_before(standing: Standing, moment: datetime) -> Task | None:
     return compiled.first(_first_before(standing.campaign_id, standing.member_id, moment, role=standing.role))
 
 
+def queued_before(standing: Standing, time: datetime) -> Task | None:
+    return compiled.first(_first_queued_before(standing.campaign_id, standing.member_id, time, role=standing.role))
+
+
+@compiled.select
+def _first_queued_before(campaign_id: int, member_id: int, time: datetime, *, role: str) -> QuerySet[Task]:
+    return _open_to(member_id, role).filter(campaign=campaign_id, queued_at__lte=time).order_by("queued_at", "pk")[:1]
+
+
 def in_segment(standing: Standing, segment: Segment) -> Task | None:
     return compiled.first(_first_in_segment(segment.pk, standing.member_id, role=standing.role))
 
@@ -134,6 +143,13 @@ def present(campaign: Campaign, role: str) -> QuerySet[Standing]:
     """Workers who have asked for work lately, and may have it."""
     since = clock.now() - timedelta(minutes=campaign.presence_minutes)
     return campaign.standings.filter(role=role, active_at__gte=since).exclude(status=StandingStatus.SUSPENDED)
+
+
+def could_answer(segment: Segment, wanted: Wanted, since: datetime) -> QuerySet[Standing]:
+    """Workers who have asked for work since then, and whom nothing bars from this question."""
+    met = Lease.objects.filter(_bars(wanted.role, wanted.subject, True), segment=segment, member=OuterRef("member"))
+    able = Standing.objects.filter(~Exists(met), campaign=segment.campaign_id, role=wanted.role, active_at__gte=since)
+    return able.exclude(status=StandingStatus.SUSPENDED).exclude(member=wanted.author_id or 0)
 
 
 def unreachable(campaign: Campaign, role: Role) -> QuerySet[Task]:

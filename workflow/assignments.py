@@ -67,6 +67,7 @@ class Reason(StrEnum):
     HELD_BACK = "held_back"
     SHARE = "share"
     FINISHED = "finished"
+    STUDY_DONE = "study_done"
 
 
 _MESSAGES = {
@@ -84,6 +85,7 @@ _MESSAGES = {
     Reason.ALL_TAKEN: _("All the tasks that you may do are taken. More appear as others work."),
     Reason.HELD_BACK: _("Workers with a stronger record here go first. There will be tasks for you when they pause."),
     Reason.SHARE: _("You have translated as much of this corpus as one person may. Thank you."),
+    Reason.STUDY_DONE: _("You have done all the work in this study. Thank you."),
     Reason.FINISHED: _("This campaign is finished. Thank you for your work."),
 }
 

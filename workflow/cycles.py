@@ -1,22 +1,29 @@
 """The `cycles` method (Negri and Mehdad 2010): translate, validate, and go round again until accepted."""
 
-from fractions import Fraction
-
 from marketplace import segments
-from marketplace.models import Campaign, Role, Segment, SegmentStatus
+from marketplace.models import Campaign, Policy, Role, Segment, SegmentStatus
 from marketplace.queue import Wanted
+from policies.votes.adaptive import VOTES_PER_TRANSLATION
+from policies.votes.decision import FEWEST_YES, Decision, Verdict
 from translation import recording
 from translation.models import Translation, TranslationStatus
-from validation import votes
-from validation.confidence import WeightedVote, confidence
+from workflow import weighing
+
+_CONCLUSIONS = {Verdict.ACCEPT: TranslationStatus.ACCEPTED, Verdict.REJECT: TranslationStatus.REJECTED}
+
+
+def fewest_votes(campaign: Campaign) -> int:
+    return FEWEST_YES if campaign.policy == Policy.ADAPTIVE else campaign.votes_wanted
 
 
 def least_cost(campaign: Campaign) -> int:
-    return campaign.translation_price + campaign.votes_wanted * campaign.vote_price
+    return campaign.translation_price + fewest_votes(campaign) * campaign.vote_price
 
 
 def likely_cost(campaign: Campaign) -> int:
-    # The paper saw about half of all translations rejected.
+    # The paper saw about half of all translations rejected. Asking the best translators first brings that down.
+    if campaign.policy == Policy.ADAPTIVE:
+        return round(1.4 * (campaign.translation_price + VOTES_PER_TRANSLATION * campaign.vote_price))
     return 2 * least_cost(campaign)
 
 
@@ -27,26 +34,16 @@ def advance(segment: Segment) -> None:
 def reconsider(campaign: Campaign, batch: list[Segment]) -> None:
     for segment in batch:
         translations = list(segment.translations.order_by("cycle"))
-        counted = votes.counted([translation.pk for translation in translations])
         for translation in translations:
-            if not translation.ruled and _deserves_another_look(campaign, translation, counted[translation.pk]):
+            is_rejected = translation.status == TranslationStatus.REJECTED
+            if not translation.ruled and (not is_rejected or weighing.could_be_accepted(segment, translation)):
                 recording.conclude(translation, TranslationStatus.PENDING, "", None)
         _decide(segment, translations)
 
 
-def _deserves_another_look(campaign: Campaign, translation: Translation, cast: list[WeightedVote]) -> bool:
-    """An accepted translation always; a rejected one only if the votes that it lacks could still save it."""
-    if translation.status != TranslationStatus.REJECTED:
-        return True
-    lacking = [WeightedVote(True, Fraction(1))] * (campaign.votes_wanted - len(cast))
-    return confidence(cast + lacking) > Fraction(campaign.accept_above_percent, 100)
-
-
 def _decide(segment: Segment, translations: list[Translation]) -> None:
-    campaign = segment.campaign
     pending = [translation for translation in translations if translation.status == TranslationStatus.PENDING]
-    counted = votes.counted([translation.pk for translation in pending]) if pending else {}
-    lacking = {translation: _judge(campaign, translation, counted[translation.pk]) for translation in pending}
+    decisions = {translation: _judge(segment, translation) for translation in pending}
     # If it loses its acceptance here, its tasks come first.
     segment.urgent = segment.urgent or segment.status == SegmentStatus.ACCEPTED
 
@@ -54,23 +51,20 @@ def _decide(segment: Segment, translations: list[Translation]) -> None:
         best = max(accepted, key=lambda translation: (translation.chosen, translation.confidence or 0))
         recording.choose(best)
         segments.move(segment, SegmentStatus.ACCEPTED, explanation=best.explanation)
-    elif undecided := [translation for translation in pending if lacking[translation]]:
-        nearest = min(undecided, key=lambda translation: (not translation.chosen, lacking[translation]))
-        wanted = Wanted(Role.VALIDATOR, nearest.pk, lacking[nearest], nearest.member_id)
+    elif undecided := [translation for translation in pending if decisions[translation].verdict == Verdict.ASK]:
+        nearest = min(undecided, key=lambda translation: (not translation.chosen, decisions[translation].more_votes))
+        wanted = Wanted(Role.VALIDATOR, nearest.pk, decisions[nearest].more_votes, nearest.member_id)
         segments.move(segment, SegmentStatus.VALIDATING, wanted)
-    elif len(translations) - segment.cycles_forgiven < campaign.max_cycles:
+    elif referred := [decision for decision in decisions.values() if decision.verdict == Verdict.REFER]:
+        segments.move(segment, SegmentStatus.STUCK, explanation=referred[0].explanation)
+    elif len(translations) - segment.cycles_forgiven < segment.campaign.max_cycles:
         segments.move(segment, SegmentStatus.TRANSLATING, Wanted(Role.TRANSLATOR, subject=len(translations) + 1))
     else:
         segments.move(segment, SegmentStatus.STUCK, explanation=f"All {len(translations)} translations were rejected.")
 
 
-def _judge(campaign: Campaign, translation: Translation, cast: list[WeightedVote]) -> int:
-    """Accept or reject the translation, or return how many more votes to buy."""
-    if len(cast) < campaign.votes_wanted:
-        return campaign.votes_wanted - len(cast)
-    sureness = confidence(cast)
-    is_accepted = sureness > Fraction(campaign.accept_above_percent, 100)
-    status = TranslationStatus.ACCEPTED if is_accepted else TranslationStatus.REJECTED
-    explanation = f"{status.label} at {float(sureness):.1%} after {len(cast)} votes."
-    recording.conclude(translation, status, explanation, float(sureness))
-    return 0
+def _judge(segment: Segment, translation: Translation) -> Decision:
+    decision = weighing.decide(segment, translation)
+    if status := _CONCLUSIONS.get(decision.verdict):
+        recording.conclude(translation, status, decision.explanation, decision.confidence)
+    return decision

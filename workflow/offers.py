@@ -21,6 +21,7 @@ from workflow import circle, grading
 from workflow.assignments import Assignment, NoWork, Reason, show
 from workflow.desk import Desk
 from workflow.methods import rules_of
+from workflow.pay import studies
 
 
 def offer(desk: Desk, role: str, address: str) -> Assignment | NoWork:
@@ -45,6 +46,8 @@ def offer(desk: Desk, role: str, address: str) -> Assignment | NoWork:
 
 def _closed_door(standing: Standing) -> NoWork | None:
     campaign, role = standing.member.campaign, standing.role
+    if standing.member.from_prolific and not studies.has_work_left(standing.member, role):
+        return NoWork(campaign, role, Reason.STUDY_DONE)
     if standing.status == StandingStatus.SUSPENDED:
         return NoWork(campaign, role, Reason.SUSPENDED, standing.suspension)
     if problem := regions.region_problem(standing.member, role):

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from math import ceil
 
 from marketplace import gold, quiz
 from marketplace.amounts import format_money
 from marketplace.models import UNDER_WAY, UNSTARTED, Budget, Campaign, Method, Role, StandingStatus
 from validation.votes import NO, YES
+from workflow import cycles
 from workflow.methods import rules_of
 
 # The paper used about this many.
@@ -45,7 +47,7 @@ def estimate(campaign: Campaign) -> Estimate:
 
 
 def gaps(campaign: Campaign) -> list[Gap]:
-    found = [*_segment_gaps(campaign), *_gold_gaps(campaign), *_people_gaps(campaign), *_money_gaps(campaign)]
+    found = [*_segment_gaps(campaign), *_gold_gaps(campaign), *people_gaps(campaign), *_money_gaps(campaign)]
     return sorted(found, key=lambda gap: not gap.blocks_launch)
 
 
@@ -76,11 +78,11 @@ def _gold_gaps(campaign: Campaign) -> list[Gap]:
 
 def people_needed(campaign: Campaign) -> dict[Role, int]:
     if campaign.method == Method.CYCLES:
-        return {Role.TRANSLATOR: 1, Role.VALIDATOR: campaign.votes_wanted}
+        return {Role.TRANSLATOR: 1, Role.VALIDATOR: cycles.fewest_votes(campaign)}
     return {Role.TRANSLATOR: campaign.max_translations}
 
 
-def _people_gaps(campaign: Campaign) -> list[Gap]:
+def people_gaps(campaign: Campaign) -> list[Gap]:
     able = campaign.standings.exclude(status=StandingStatus.SUSPENDED)
     translators = set(able.filter(role=Role.TRANSLATOR).values_list("member", flat=True))
     found = []
@@ -88,6 +90,8 @@ def _people_gaps(campaign: Campaign) -> list[Gap]:
         joined = set(able.filter(role=role).values_list("member", flat=True))
         # Nobody judges their own translation.
         needed += role != Role.TRANSLATOR and bool(joined & translators)
+        if role == Role.TRANSLATOR:
+            needed = max(needed, ceil(100 / campaign.max_share_percent))
         if len(joined) < needed:
             message = f"These settings need at least {needed} in the {role} role, and {len(joined)} have joined."
             found.append(Gap(f"too_few_{role}s", message))

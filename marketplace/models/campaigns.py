@@ -106,7 +106,8 @@ class Campaign(models.Model):
     votes_wanted = models.PositiveSmallIntegerField(default=5, validators=between(1, 25))
     accept_above_percent = models.PositiveSmallIntegerField(default=80, validators=between(50, 99))
     max_cycles = models.PositiveSmallIntegerField(default=8, validators=between(1, 50))
-    precision_wanted = models.FloatField(default=0.98, validators=between(0.5, 0.999))
+    precision_wanted = models.FloatField(default=0.9, validators=between(0.5, 0.999))
+    head_start_minutes = models.PositiveSmallIntegerField(default=10, validators=between(0, 24 * 60))
     max_translations = models.PositiveSmallIntegerField(default=4, validators=between(1, 4))
     max_share_percent = models.PositiveSmallIntegerField(default=100, validators=between(1, 100))
 
@@ -115,6 +116,12 @@ class Campaign(models.Model):
         default=0.95,
         validators=between(0.5, 1),
         help_text="Under the threshold policy, the share of the quality of buying every translation to keep.",
+    )
+    per_item = models.FloatField(
+        "translations a segment",
+        default=1.6,
+        validators=between(1, 4),
+        help_text="Under the adaptive policy, the average to aim for. It is lowered to what the budget can pay.",
     )
     calibration_size = models.PositiveSmallIntegerField(
         default=100,

@@ -47,6 +47,8 @@ class Member(models.Model):
     # Looked up only where the campaign lists countries. The address itself is never stored.
     address_country = models.CharField(max_length=2, blank=True)
     admitted = models.BooleanField(default=False, help_text="The admin waived the regional qualification.")
+    # They get work only while a study has some left for them. Kept here so that others cost no query.
+    from_prolific = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
@@ -91,6 +93,7 @@ class Standing(models.Model):
     leases_taken = models.PositiveIntegerField(default=0)
     # When they last asked for work that they were qualified for.
     active_at = models.DateTimeField(null=True, blank=True)
+    leased_at = models.DateTimeField(null=True, blank=True)
 
     # Their place in the queue, and when they last read it from its head: see `marketplace.queue`.
     bookmark = models.DateTimeField(null=True, blank=True)

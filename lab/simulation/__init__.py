@@ -1,0 +1,1 @@
+"""A made-up crowd that works through the real platform."""

@@ -1,0 +1,105 @@
+"""One simulated campaign, from the file of pairs to its figures."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from django.db.models import Count, Sum
+
+from lab.simulation.crowd import REFERENCE_CROWD, SimulatedWorker, Skill
+from lab.simulation.shifts import Shifts
+from lab.simulation.texts import Pair, Phrasebook
+from marketplace import clock, people
+from marketplace.amounts import MILLION
+from marketplace.models import Campaign, GoldAnswer, Role, Segment, SegmentStatus, StandingStatus, User
+from marketplace.text import fingerprint
+from translation.models import Translation
+from validation.models import Vote
+from workflow import campaigns, gold
+
+REFERENCE_PRICES = {"translation_price": 10_000, "vote_price": 2_000, "ballot_price": 2_000}
+
+
+@dataclass(frozen=True)
+class Plan:
+    pairs: Sequence[Pair]
+    crowd: Sequence[Skill] = REFERENCE_CROWD
+    budget: int = 100 * MILLION
+    gold_units: int = 50
+    source: str = "en"
+    target: str = "es"
+    seed: int = 0
+    # Any of the campaign's settings.
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Rehearsal:
+    """Make it and run it inside `clock.virtual()`."""
+
+    def __init__(self, plan: Plan, time: clock.VirtualClock) -> None:
+        self.plan, self.started_at = plan, time.time
+        self.phrasebook = Phrasebook(plan.pairs, Random(f"{plan.seed}:texts"))
+        self.campaign = self._launch()
+        self.roles = [Role.TRANSLATOR, Role.VALIDATOR]
+        self.workers = self._hire()
+        self.shifts = Shifts(self.campaign, self.roles, time)
+
+    def _launch(self) -> Campaign:
+        plan = self.plan
+        settings: dict[str, Any] = {**REFERENCE_PRICES, **plan.settings}
+        campaign = campaigns.create("simulation", plan.source, plan.target, plan.budget, **settings)
+        Campaign.objects.filter(pk=campaign.pk).update(seed=str(plan.seed))
+        Segment.objects.bulk_create(
+            Segment(campaign=campaign, external_id=pair.id, source=pair.source, fingerprint=fingerprint(pair.source))
+            for pair in plan.pairs[plan.gold_units :]
+        )
+        gold.add(
+            campaign,
+            (
+                gold.pair(pair.source, self.phrasebook.write(pair.source, is_right=number % 2 == 0), number % 2 == 0)
+                for number, pair in enumerate(plan.pairs[: plan.gold_units])
+            ),
+        )
+        return campaigns.launch(campaign)
+
+    def _hire(self) -> list[SimulatedWorker]:
+        # Shuffled, so that the order of joining says nothing about skill.
+        skills = Random(f"{self.plan.seed}:crowd").sample(self.plan.crowd, len(self.plan.crowd))
+        invitation = people.invite(self.campaign, self.roles)
+        workers = []
+        for number, skill in enumerate(skills, start=1):
+            user = User.objects.create(username=f"simulated-{number}")
+            people.join(invitation, user, people.Survey())
+            workers.append(SimulatedWorker(user, skill, self.phrasebook, Random(f"{self.plan.seed}:{number}")))
+        return workers
+
+    def run(self) -> Iterator[int]:
+        """Yields the number of accepted segments as it goes."""
+        for _ in self.shifts.run(self.workers):
+            yield self.campaign.segments.filter(status=SegmentStatus.ACCEPTED).count()
+
+    def figures(self) -> dict[str, Any]:
+        campaign = self.campaign
+        translations = Translation.objects.filter(segment__campaign=campaign)
+        chosen = translations.filter(chosen=True, segment__status=SegmentStatus.ACCEPTED)
+        verdicts = [self.phrasebook.is_right(*pair) for pair in chosen.values_list("segment__source", "text")]
+        cycles = Counter(chosen.annotate(tries=Count("segment__translations")).values_list("tries", flat=True))
+        suspended = campaign.standings.filter(status=StandingStatus.SUSPENDED)
+        return {
+            "segments": campaign.segments.count(),
+            "accepted": len(verdicts),
+            "precision": round(sum(verdicts) / max(len(verdicts), 1), 4),
+            "translations": translations.count(),
+            "votes": Vote.objects.filter(standing__campaign=campaign).count(),
+            "gold_answers": GoldAnswer.objects.filter(gold__campaign=campaign).count(),
+            "mean_cycles": round(sum(tries * count for tries, count in cycles.items()) / max(cycles.total(), 1), 3),
+            "most_cycles": max(cycles, default=0),
+            "stuck": campaign.segments.filter(status=SegmentStatus.STUCK).count(),
+            "workers": len(self.workers),
+            "suspended": suspended.values("member").distinct().count(),
+            "hours": round((self.shifts.last_answer_at - self.started_at).total_seconds() / 3600, 1),
+            "spent": campaign.ledger.aggregate(spent=Sum("amount", default=0))["spent"] / MILLION,
+            "budget": self.plan.budget / MILLION,
+        }

@@ -1,0 +1,68 @@
+"""What learning reads, and what it gives back."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from policies.votes.chance import Crowd, Validator
+from policies.workers import Estimate
+
+# Learning reads only the latest cases, so that it costs the same in a campaign of any size.
+MOST_CASES = 3000
+# Two validators are a translator's usual pair once they have approved this many, and this share, of their work.
+PAIR_APPROVALS, PAIR_SHARE = 3, 0.25
+
+
+@dataclass(frozen=True)
+class Cast:
+    """One vote. `at` only orders it among the voter's others."""
+
+    voter: Hashable
+    is_yes: bool
+    at: float
+
+
+@dataclass(frozen=True)
+class Case:
+    """A translation with its votes, or a gold unit with its answers. `truth` is from gold, or the admin's ruling."""
+
+    votes: Sequence[Cast]
+    truth: bool | None = None
+    author: Hashable | None = None
+    signals: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Lessons:
+    crowd: Crowd
+    validators: Mapping[Hashable, Validator]
+    accuracies: Mapping[Hashable, Estimate]
+    # The share of each author's translations that are right, on a sentence of ordinary difficulty.
+    translators: Mapping[Hashable, Estimate]
+    new_validator: Validator
+    new_accuracy: Estimate
+    new_translator: Estimate
+
+
+def usual_pairs(cases: Iterable[Case]) -> dict[Hashable, frozenset[Hashable]]:
+    """For each author who has one, the two validators who keep approving their work together."""
+    written: Counter[Hashable] = Counter()
+    approvals: dict[Hashable, Counter[frozenset[Hashable]]] = defaultdict(Counter)
+    for case in cases:
+        if case.author is not None:
+            written[case.author] += 1
+            approvers = [vote.voter for vote in case.votes if vote.is_yes]
+            approvals[case.author].update(map(frozenset, combinations(approvers, 2)))
+    return {
+        author: pair
+        for author, pairs in approvals.items()
+        for pair, count in pairs.most_common(1)
+        if count >= max(PAIR_APPROVALS, PAIR_SHARE * written[author])
+    }
+
+
+def as_one_voice(votes: Sequence[Cast], pair: Collection[Hashable]) -> list[Cast]:
+    """Count two yeses from an author's usual pair as one, so that friends cannot pass work by themselves."""
+    echoes = [vote for vote in votes if vote.is_yes and vote.voter in pair][1:]
+    return [vote for vote in votes if vote not in echoes]

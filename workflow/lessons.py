@@ -1,0 +1,94 @@
+"""The job that learns from a `cycles` campaign's latest votes and gold, for the adaptive policy."""
+
+from collections import defaultdict
+from dataclasses import asdict
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from marketplace import clock, compiled
+from marketplace.models import Campaign, GoldAnswer, GoldKind, GoldState, Role, StandingStatus
+from policies.votes.cases import MOST_CASES, Case, Cast, as_one_voice, usual_pairs
+from policies.votes.chance import signals_of
+from translation.models import Translation, TranslationStatus
+from validation.models import Vote
+from validation.votes import YES
+from workflow import jobs, ratings
+from workflow.models import Lesson
+
+MOST_ANSWERS = 10_000
+# A lesson from more cases costs more and goes stale more slowly.
+SHORTEST_LIFE, LIFE_PER_CASE = timedelta(seconds=20), timedelta(seconds=0.15)
+
+
+def current(campaign: Campaign) -> Lesson:
+    """Before the first, one that holds the starting beliefs."""
+    return compiled.first(_lesson(campaign.pk)) or Lesson(campaign=campaign)
+
+
+@compiled.select
+def _lesson(campaign_id: int) -> QuerySet[Lesson]:
+    return Lesson.objects.filter(pk=campaign_id)
+
+
+def renew_if_stale(lesson: Lesson) -> None:
+    if not lesson.learnt_at or clock.now() - lesson.learnt_at > SHORTEST_LIFE + lesson.cases * LIFE_PER_CASE:
+        jobs.request(learn_from_votes, lesson.campaign_id)
+
+
+def learn_from_votes(campaign_id: int) -> None:
+    # Imported here to keep numpy out of web processes.
+    from policies.votes.learning import learn
+
+    campaign = Campaign.objects.get(pk=campaign_id)
+    judged = _judged(campaign)
+    if not judged:
+        return
+    pairs = usual_pairs(judged)
+    independent = [
+        Case(as_one_voice(case.votes, pairs.get(case.author, ())), case.truth, case.author, case.signals)
+        for case in judged
+    ]
+    lessons = learn([*_gold(campaign), *independent])
+    with transaction.atomic():
+        # Written first, so that two runs at once take turns.
+        Lesson.objects.update_or_create(
+            campaign=campaign,
+            defaults={
+                "crowd": asdict(lessons.crowd),
+                "new_translator": lessons.new_translator.mean,
+                "cases": len(judged),
+                "learnt_at": clock.now(),
+            },
+        )
+        sides = {member: asdict(validator) for member, validator in lessons.validators.items()}
+        ratings.store(campaign, Role.VALIDATOR, lessons.accuracies, sides)
+        friends = {member: {"usual_pair": list(pair)} for member, pair in pairs.items()}
+        ratings.store(campaign, Role.TRANSLATOR, lessons.translators, friends)
+
+
+def _judged(campaign: Campaign) -> list[Case]:
+    """The latest settled translations, oldest first. The ledger's index finds them without reading the rest."""
+    paid_for = campaign.ledger.order_by("-created_at").values_list("lease__vote__translation", flat=True)
+    ids = list(dict.fromkeys(filter(None, paid_for[:MOST_ANSWERS])))[:MOST_CASES]
+    casts = defaultdict(list)
+    votes = Vote.objects.filter(translation__in=ids, standing__status=StandingStatus.TRUSTED).order_by("pk")
+    for pk, member, is_yes, at in votes.values_list("translation", "standing__member", "is_yes", "created_at"):
+        casts[pk].append(Cast(member, is_yes, at.timestamp()))
+    settled = Translation.objects.filter(pk__in=ids).exclude(status=TranslationStatus.PENDING).order_by("pk")
+    fields = ("pk", "member", "status", "ruled", "segment__source", "cycle", "failed_checks", "score")
+    return [
+        Case(casts[pk], status == TranslationStatus.ACCEPTED if ruled else None, member, signals_of(*signs))
+        for pk, member, status, ruled, *signs in settled.values_list(*fields)
+        if pk in casts
+    ]
+
+
+def _gold(campaign: Campaign) -> list[Case]:
+    answers = GoldAnswer.objects.filter(gold__campaign=campaign, gold__kind=GoldKind.PAIR, gold__state=GoldState.ACTIVE)
+    rows = answers.order_by("-pk").values_list("gold", "gold__answer", "member", "given", "created_at")
+    casts = defaultdict(list)
+    for unit, truth, member, given, at in rows[:MOST_ANSWERS]:
+        casts[unit, truth].append(Cast(member, given == YES, at.timestamp()))
+    return [Case(votes, truth == YES) for (_unit, truth), votes in casts.items()]

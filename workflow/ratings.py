@@ -1,0 +1,40 @@
+"""Storing what has been learnt about workers. Either method's job writes it, and `workflow.circle` reads it."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from django.db.models import QuerySet
+
+from marketplace import compiled
+from marketplace.models import Campaign
+from policies.workers import Estimate
+from workflow.models import Rating
+
+_FIELDS = [field.name for field in Rating._meta.fields if not field.primary_key]
+
+
+def of(member_id: int, role: str) -> Rating | None:
+    return compiled.first(_rating(member_id, role=role))
+
+
+@compiled.select
+def _rating(member_id: int, *, role: str) -> QuerySet[Rating]:
+    return Rating.objects.filter(standing__member=member_id, standing__role=role)
+
+
+def store(
+    campaign: Campaign,
+    role: str,
+    estimates: Mapping[Any, Estimate],
+    details: Mapping[Any, Mapping[str, Any]] | None = None,
+) -> None:
+    """Both are by member id; `details` holds further fields of `Rating`. Workers left out keep the rating they had."""
+    ratings = [
+        Rating(standing_id=pk, **asdict(estimates[member_id]), **(details or {}).get(member_id, {}))
+        for pk, member_id in campaign.standings.filter(role=role).order_by("pk").values_list("pk", "member")
+        if member_id in estimates
+    ]
+    Rating.objects.bulk_create(
+        ratings, batch_size=500, update_conflicts=True, update_fields=_FIELDS, unique_fields=["standing"]
+    )

@@ -1,0 +1,103 @@
+"""Putting a translation's votes before the campaign's policy."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from datetime import timedelta
+from fractions import Fraction
+from typing import Any
+
+from django.db.models import QuerySet
+
+from marketplace import clock, compiled, queue
+from marketplace.models import Campaign, Policy, Role, Segment, StandingStatus
+from marketplace.queue import Wanted
+from policies.votes import adaptive, fixed
+from policies.votes.cases import Cast, as_one_voice
+from policies.votes.chance import Crowd, RatedVote, Validator, before_votes, signals_of
+from policies.votes.decision import Decision, Verdict
+from translation.models import Translation
+from validation import votes
+from validation.confidence import WeightedVote
+from validation.models import Vote
+from workflow import lessons, ratings
+
+# A validator who has not come by for this long is not waited for.
+GONE_AFTER = timedelta(days=1)
+
+
+def decide(segment: Segment, translation: Translation) -> Decision:
+    campaign = segment.campaign
+    if campaign.policy == Policy.ADAPTIVE:
+        return _adaptive(segment, translation)
+    cast = votes.counted([translation.pk])[translation.pk]
+    return fixed.decide(cast, campaign.votes_wanted, campaign.accept_above_percent)
+
+
+def could_be_accepted(segment: Segment, translation: Translation) -> bool:
+    """Whether the votes that count now, with any more that the policy would buy, could save a rejected translation."""
+    campaign = segment.campaign
+    if campaign.policy == Policy.ADAPTIVE:
+        return _adaptive(segment, translation).verdict != Verdict.REJECT
+    cast = votes.counted([translation.pk])[translation.pk]
+    at_best = cast + [WeightedVote(True, Fraction(1))] * (campaign.votes_wanted - len(cast))
+    return fixed.decide(at_best, campaign.votes_wanted, campaign.accept_above_percent).verdict == Verdict.ACCEPT
+
+
+def _adaptive(segment: Segment, translation: Translation) -> Decision:
+    campaign = segment.campaign
+    cast, validators = _votes_on(translation)
+    if not cast:
+        return Decision(Verdict.ASK, 0, "Waiting for the first vote.", more_votes=1)
+    lesson = lessons.current(campaign)
+    crowd = Crowd(**lesson.crowd)
+    author = ratings.of(translation.member_id, Role.TRANSLATOR) if translation.member_id else None
+    signals = signals_of(segment.source, translation.cycle, translation.failed_checks, translation.score)
+    prior = before_votes(author.mean if author else lesson.new_translator, signals, crowd)
+    terms = adaptive.Terms(campaign.precision_wanted, _translation_in_votes(campaign))
+
+    def weigh(counted: list[Cast], *, can_ask: bool = True) -> Decision:
+        rated = [RatedVote(vote.is_yes, validators[vote.voter]) for vote in counted]
+        return adaptive.decide(prior, rated, crowd, terms, can_ask=can_ask)
+
+    independent = as_one_voice(cast, author.usual_pair if author else ())
+    decision = weigh(independent)
+    is_contested = not all(vote.is_yes for vote in cast)
+    # With nobody left to ask, a split is settled as it stands and the usual pair have to be believed. A
+    # translation that nobody has faulted waits: a new one would meet the same few validators.
+    is_unusual = is_contested or independent != cast
+    if decision.verdict == Verdict.ASK and is_unusual and not _someone_can_vote(segment, translation):
+        decision = weigh(cast, can_ask=not is_contested)
+    elif independent != cast and decision.verdict != Verdict.ASK:
+        note = " Two validators who often approve this translator's work counted as one."
+        decision = replace(decision, explanation=decision.explanation + note)
+    if decision.verdict != Verdict.ASK:
+        lessons.renew_if_stale(lesson)
+    return decision
+
+
+def _votes_on(translation: Translation) -> tuple[list[Cast], dict[Hashable, Validator]]:
+    cast = []
+    validators: dict[Hashable, Validator] = {}
+    for pk, is_yes, member, right, answered, on_good, on_bad in _trusted_votes(translation.pk):
+        cast.append(Cast(member, is_yes, pk))
+        validators[member] = Validator.from_gold(right, answered) if on_good is None else Validator(on_good, on_bad)
+    return cast, validators
+
+
+@compiled.select
+def _trusted_votes(translation_id: int) -> QuerySet[Vote, Any]:
+    voter = ("member", "gold_right", "gold_answered", "rating__on_good", "rating__on_bad")
+    trusted = Vote.objects.filter(translation=translation_id, standing__status=StandingStatus.TRUSTED)
+    return trusted.order_by("pk").values_list("pk", "is_yes", *(f"standing__{field}" for field in voter))
+
+
+def _translation_in_votes(campaign: Campaign) -> float:
+    """Volunteers are paid nothing, but their time is still worth saving in the usual proportion."""
+    if not (campaign.vote_price and campaign.translation_price):
+        return adaptive.Terms().translation_in_votes
+    return campaign.translation_price / campaign.vote_price
+
+
+def _someone_can_vote(segment: Segment, translation: Translation) -> bool:
+    wanted = Wanted(Role.VALIDATOR, translation.pk, author_id=translation.member_id)
+    return queue.could_answer(segment, wanted, since=clock.now() - GONE_AFTER).exists()
