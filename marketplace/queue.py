@@ -113,15 +113,6 @@ def queued_before(standing: Standing, moment: datetime) -> Task | None:
     return compiled.first(_first_before(standing.campaign_id, standing.member_id, moment, role=standing.role))
 
 
-def queued_before(standing: Standing, time: datetime) -> Task | None:
-    return compiled.first(_first_queued_before(standing.campaign_id, standing.member_id, time, role=standing.role))
-
-
-@compiled.select
-def _first_queued_before(campaign_id: int, member_id: int, time: datetime, *, role: str) -> QuerySet[Task]:
-    return _open_to(member_id, role).filter(campaign=campaign_id, queued_at__lte=time).order_by("queued_at", "pk")[:1]
-
-
 def in_segment(standing: Standing, segment: Segment) -> Task | None:
     return compiled.first(_first_in_segment(segment.pk, standing.member_id, role=standing.role))
 
