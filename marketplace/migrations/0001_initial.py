@@ -1212,13 +1212,8 @@ class Migration(migrations.Migration):
                     models.CharField(
                         max_length=64,
                         validators=[
-                            models.CharField(
-                                max_length=64,
-                                validators=[
-                                    django.core.validators.RegexValidator(
-                                        "^[A-Za-z0-9_-]+\\Z", "Enter the code alone, such as C1A2B3C4."
-                                    )
-                                ],
+                            django.core.validators.RegexValidator(
+                                "^[A-Za-z0-9_-]+\\Z", "Enter the code alone, such as C1A2B3C4."
                             )
                         ],
                     ),
