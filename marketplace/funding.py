@@ -30,6 +30,8 @@ def pay_bonus(member: Member, amount: int, reason: str, key: str, actor: User | 
     key = f"bonus:{member.pk}:{key}"
     if paid := LedgerEntry.objects.filter(key=key).first():
         return paid
+    if not member.user_id:
+        raise Refused("no_account", "This worker has no account here, so a bonus could never be paid out.")
     reason = storable(reason, MAX_REASON)
     if not 0 < amount <= MAX_AMOUNT or not reason.strip():
         raise Refused("bad_bonus", "A bonus needs an amount above zero and a reason.")

@@ -20,7 +20,10 @@ from marketplace.models import (
     Task,
     TaskState,
 )
+from ranking.models import Ballot
+from translation.models import Translation
 from validation.models import Vote
+from workflow.pay.checks import rows_at_fault
 
 ROWS_SHOWN = 20
 
@@ -38,7 +41,7 @@ class Fault:
 def faults() -> list[Fault]:
     """Each check is one statement, so it sees one moment of a site that is at work."""
     found = []
-    for rule, rows in [*_money(), *_answers(), *_holders(), *_conflicts()]:
+    for rule, rows in [*_money(), *_answers(), *_holders(), *_conflicts(), *rows_at_fault()]:
         if ids := list(rows.order_by("pk").values_list("pk", flat=True)[:ROWS_SHOWN]):
             found.append(Fault(rule, rows.model._meta.db_table, ids))
     return found
@@ -69,7 +72,7 @@ def _answers() -> Checks:
     matching = answered.filter(pk=OuterRef("lease"), price=OuterRef("amount"), member=OuterRef("member"))
     yield "A payment matches no answer", LedgerEntry.objects.exclude(kind=PaymentKind.BONUS).filter(~Exists(matching))
     yield "A gold answer is lost", answered.filter(gold__isnull=False, gold_answer=None)
-    for role, answer in ((Role.TRANSLATOR, "translation"), (Role.VALIDATOR, "vote")):
+    for role, answer in ((Role.TRANSLATOR, "translation"), (Role.VALIDATOR, "vote"), (Role.RANKER, "ballot")):
         leases = Lease.objects.filter(kind=LeaseKind.TASK, role=role)
         yield f"A {answer} is lost", leases.filter(state=LeaseState.ANSWERED, **{answer: None})
         unanswered = leases.exclude(state=LeaseState.ANSWERED)
@@ -89,6 +92,12 @@ def _holders() -> Checks:
 
 def _conflicts() -> Checks:
     yield "A vote is on the voter's own translation", Vote.objects.filter(standing__member=F("translation__member"))
+    own = Translation.objects.filter(
+        segment=OuterRef("slate__segment"),
+        member=OuterRef("standing__member"),
+        created_at__lt=OuterRef("slate__created_at"),
+    )
+    yield "A ballot is on the ranker's own translation", Ballot.objects.filter(Exists(own))
     same = Lease.objects.filter(member=OuterRef("member"), segment=OuterRef("segment"))
     answered = Lease.objects.filter(state=LeaseState.ANSWERED)
     again = same.filter(state=LeaseState.ANSWERED, role=OuterRef("role"), subject=OuterRef("subject"))

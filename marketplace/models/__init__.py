@@ -12,8 +12,19 @@ from marketplace.models.campaigns import (
 from marketplace.models.events import Action, Event
 from marketplace.models.gold import GOLD_FOR_ROLE, GoldAnswer, GoldKind, GoldState, GoldUnit
 from marketplace.models.money import Budget, LedgerEntry, PaymentKind
+from marketplace.models.payouts import (
+    Batch,
+    BatchedEarning,
+    BatchStatus,
+    Channel,
+    Payout,
+    PayoutDetails,
+    PayoutMethod,
+    Waiver,
+)
 from marketplace.models.people import Invitation, Member, Standing, StandingStatus, Suspension
-from marketplace.models.segments import UNDER_WAY, UNSTARTED, Segment, SegmentStatus
+from marketplace.models.segments import UNDER_WAY, UNSTARTED, Segment, SegmentStatus, Shortfall
+from marketplace.models.studies import Outcome, Participation, Study
 from marketplace.models.tasks import Flag, Lease, LeaseKind, LeaseState, Task, TaskState
 from marketplace.models.tokens import Token
 
@@ -22,9 +33,13 @@ __all__ = [
     "UNDER_WAY",
     "UNSTARTED",
     "Action",
+    "Batch",
+    "BatchStatus",
+    "BatchedEarning",
     "Budget",
     "Campaign",
     "CampaignStatus",
+    "Channel",
     "Estimator",
     "Event",
     "Flag",
@@ -41,16 +56,24 @@ __all__ = [
     "MachineTranslationRule",
     "Member",
     "Method",
+    "Outcome",
+    "Participation",
     "PaymentKind",
+    "Payout",
+    "PayoutDetails",
+    "PayoutMethod",
     "Policy",
     "Role",
     "Segment",
     "SegmentStatus",
+    "Shortfall",
     "Standing",
     "StandingStatus",
+    "Study",
     "Suspension",
     "Task",
     "TaskState",
     "Token",
     "User",
+    "Waiver",
 ]

@@ -12,6 +12,8 @@ class Action(models.TextChoices):
     LAUNCHED = "launched"
     PAUSED = "paused"
     SETTINGS_CHANGED = "settings_changed"
+    MANAGER_ADDED = "manager_added"
+    MANAGER_REMOVED = "manager_removed"
     BUDGET_CHANGED = "budget_changed"
     IMPORTED = "imported"
     EXPORTED = "exported"
@@ -27,6 +29,11 @@ class Action(models.TextChoices):
     FILTER_OVERRIDDEN = "filter_overridden"
     MODEL_FITTED = "model_fitted"
     BONUS_PAID = "bonus_paid"
+    BATCH_MADE = "batch_made"
+    BATCH_PAID = "batch_paid"
+    BATCH_CANCELLED = "batch_cancelled"
+    STUDY_ENDED = "study_ended"
+    ERASED = "erased"
     GOLD_ADDED = "gold_added"
     GOLD_CORRECTED = "gold_corrected"
     GOLD_RETIRED = "gold_retired"
@@ -34,6 +41,7 @@ class Action(models.TextChoices):
     SEGMENT_CORRECTED = "segment_corrected"
     SEGMENT_REOPENED = "segment_reopened"
     SEGMENT_DROPPED = "segment_dropped"
+    FLAGS_CLOSED = "flags_closed"
     TRANSLATION_REJECTED = "translation_rejected"
 
 

@@ -1,0 +1,55 @@
+"""What workers have earned, and how much of it is settled."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
+
+from marketplace.models import BatchStatus, LedgerEntry, Member, Participation, Payout, Waiver
+
+
+@dataclass(frozen=True)
+class Dues:
+    """In millionths. Earned is the sum of the other figures and `owed`."""
+
+    earned: int = 0
+    paid: int = 0
+    in_open_batches: int = 0
+    prolific_rewards: int = 0
+    waived: int = 0
+
+    @property
+    def owed(self) -> int:
+        return self.earned - self.paid - self.in_open_batches - self.prolific_rewards - self.waived
+
+
+FIGURES = [field.name for field in fields(Dues)]
+
+
+def _per_member(rows: QuerySet[Any], field: str = "amount") -> Coalesce:
+    grouped = rows.filter(member=OuterRef("pk")).values("member").annotate(sum=Sum(field))
+    return Coalesce(Subquery(grouped.values("sum")), 0)
+
+
+def annotated(members: QuerySet[Member]) -> QuerySet[Any]:
+    """One statement, so that the figures belong to one moment."""
+    return members.annotate(
+        earned=_per_member(LedgerEntry.objects.all()),
+        paid=_per_member(Payout.objects.filter(batch__status=BatchStatus.PAID)),
+        in_open_batches=_per_member(Payout.objects.filter(batch__status=BatchStatus.OPEN)),
+        prolific_rewards=_per_member(Participation.objects.all(), "credited"),
+        waived=_per_member(Waiver.objects.all()),
+    )
+
+
+def of_members(members: QuerySet[Member]) -> dict[int, Dues]:
+    return {pk: Dues(*figures) for pk, *figures in annotated(members).values_list("pk", *FIGURES)}
+
+
+def of(member: Member) -> Dues:
+    return of_members(Member.objects.filter(pk=member.pk))[member.pk]
+
+
+def total(all_dues: list[Dues]) -> Dues:
+    return Dues(*(sum(getattr(dues, figure) for dues in all_dues) for figure in FIGURES))

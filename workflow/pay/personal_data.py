@@ -1,0 +1,97 @@
+"""Everything that the site holds about a person, as one JSON file."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import QuerySet
+
+from formats.streams import batches, encoded
+from marketplace.amounts import to_decimal
+from marketplace.models import Flag, LeaseKind, LeaseState, Member, PayoutDetails, Role, User
+from translation.models import Translation
+from validation.models import Vote
+from validation.votes import as_gold_answer
+
+FILE_NAME = "my-data.json"
+PAYEE = ("method", "account", "holder", "provider")
+MEMBER = (
+    *("pseudonym", "joined_at", "agreed_terms", "native_source", "native_target", "years_source", "years_target"),
+    *("country", "address_country"),
+)
+
+
+def download(user: User) -> Iterator[bytes]:
+    account = {
+        **{name: getattr(user, name) for name in ("username", "email", "first_name", "last_name", "date_joined")},
+        "last_login": user.last_login,
+        "payout_details": PayoutDetails.objects.filter(user=user).values(*PAYEE).first(),
+        "tokens": list(user.tokens.values("name", "created_at", "last_used_on")),
+        "campaigns": map(_membership, user.memberships.select_related("campaign").order_by("pk")),
+    }
+    return encoded(_as_json(account))
+
+
+def _as_json(value: Any) -> Iterator[str]:
+    """An iterator is written as a list, an item at a time, since a worker may have given a million answers."""
+    if isinstance(value, Iterator):
+        yield "["
+        for index, item in enumerate(value):
+            yield ",\n" if index else "\n"
+            yield from _as_json(item)
+        yield "]"
+    elif isinstance(value, dict) and any(isinstance(inner, Iterator) for inner in value.values()):
+        for index, (key, inner) in enumerate(value.items()):
+            yield f'{"," if index else "{"}\n"{key}": '
+            yield from _as_json(inner)
+        yield "}\n"
+    else:
+        yield json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False)
+
+
+def _rows(rows: QuerySet[Any], *fields: str) -> Iterator[dict[str, Any]]:
+    for row in rows.order_by("pk").values(*fields).iterator():
+        yield {
+            name.split("__")[-1]: to_decimal(value) if name in ("amount", "reward") else value
+            for name, value in row.items()
+        }
+
+
+def _membership(member: Member) -> dict[str, Any]:
+    return {
+        "campaign": member.campaign.name,
+        "currency": member.campaign.currency,
+        **{name: getattr(member, name) for name in MEMBER},
+        "standings": _rows(member.standings.all(), "role", "status", "suspension", "gold_right", "gold_answered"),
+        "history": _rows(member.events.all(), "created_at", "action", "detail__cause", "detail__note"),
+        "studies": _rows(
+            member.participations.all(),
+            *("prolific_pid", "prolific_study", "prolific_session", "started_at", "ended_at", "outcome", "reward"),
+        ),
+        "translations": _rows(
+            member.translations.all(), "created_at", "segment__source", "text", "status", "pasted_share"
+        ),
+        "judgments": _judgments(member),
+        "reasons_for_votes": _rows(Vote.objects.filter(standing__member=member).exclude(reason=""), "reason"),
+        "flags": _rows(Flag.objects.filter(lease__member=member), "created_at", "reason"),
+        "contests": _rows(member.gold_answers.exclude(contested_at=None), "contested_at", "contest_reason"),
+        "earnings": _rows(member.earnings.all(), "created_at", "kind", "amount", "note"),
+        "payouts": _rows(member.payouts.all(), "batch__created_at", "batch__status", "amount", *PAYEE),
+    }
+
+
+def _judgments(member: Member) -> Iterable[dict[str, Any]]:
+    """Gold and real work in the same form, and without the questions, or this file would be an answer key."""
+    leases = member.leases.filter(state=LeaseState.ANSWERED).exclude(kind=LeaseKind.QUIZ)
+    leases = leases.exclude(role=Role.TRANSLATOR, gold=None).select_related("vote", "ballot", "gold_answer", "gold")
+    for group in batches(leases.order_by("pk").iterator()):
+        picks = {lease.pk: lease.ballot.places[0][0] for lease in group if hasattr(lease, "ballot")}
+        texts = dict(Translation.objects.filter(pk__in=picks.values()).values_list("pk", "text"))
+        for lease in group:
+            if lease.gold:
+                given = lease.gold_answer.given
+                answer = lease.gold.candidates[int(given)] if lease.role == Role.RANKER else given
+            else:
+                answer = texts[picks[lease.pk]] if lease.pk in picks else as_gold_answer(lease.vote.is_yes)
+            yield {"at": lease.ended_at, "role": lease.role, "answer": answer, "active_seconds": lease.active_seconds}
