@@ -1,0 +1,65 @@
+"""How a translation compares with the others bought for its segment."""
+
+import numpy as np
+from rapidfuzz.distance import Indel, Levenshtein
+
+from ranking.quality.batch import Batch, Columns
+from ranking.quality.data import Floats, Segment
+from ranking.quality.ngrams import Grams
+from ranking.quality.tokens import folded, tokenise
+
+BLEU_ORDERS = 4
+MAX_LETTERS = 2000
+
+
+def likeness(first: str, second: str) -> float:
+    return Indel.normalized_similarity(first[:MAX_LETTERS].casefold(), second[:MAX_LETTERS].casefold())
+
+
+def consensus(segment: Segment) -> list[float]:
+    """Each translation's mean likeness to the others: the best guess at quality that needs no model."""
+    texts = [candidate.text for candidate in segment.candidates]
+    return [(sum(likeness(text, other) for other in texts) - 1) / max(1, len(texts) - 1) for text in texts]
+
+
+class Agreement:
+    """Compares all pairs once. `weights[i, slot]` then says how far to heed each peer: 0 for one not yet bought."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self.grams = grams = Grams([tokenise(text) for text in batch.texts], BLEU_ORDERS)
+        names = grams.names_within(batch.segment)
+        holders = np.zeros((names.max() + 1, batch.width), dtype=bool)
+        holders[names, grams.spread(batch.slot)] = True
+        self._held = holders[names]
+        self._edits, self._likeness = np.zeros((2, *batch.members.shape))
+        for one, slot in zip(*np.nonzero(batch.members > np.arange(len(batch.texts))[:, None]), strict=True):
+            other = batch.members[one, slot]
+            first, second = batch.texts[one], batch.texts[other]
+            both = (one, other), (slot, batch.slot[one])
+            self._edits[both] = Levenshtein.normalized_distance(folded(first), folded(second))
+            self._likeness[both] = likeness(first, second)
+
+    def support(self, weights: Floats) -> Floats:
+        """For each position and order, the weight of the peers that have that n-gram too."""
+        return np.asarray(np.einsum("pos,ps->po", self._held, weights[self.grams.text]))
+
+    def features(self, weights: Floats, support: Floats) -> Columns:
+        grams, total = self.grams, weights.sum(axis=1) + 1e-9
+        shares, peers = weights / total[:, None], (weights > 0).sum(axis=1)
+        peer_length = (grams.lengths[self._batch.members] * shares).sum(axis=1)
+        excess = np.log((grams.lengths + 2) / (peer_length + 2)) * (peers > 0)
+        features = {
+            "peers": np.minimum(peers, 3).astype(float),
+            "edit_rate": (self._edits * shares).sum(axis=1),
+            "likeness": (self._likeness * shares).sum(axis=1),
+            "closest_likeness": (self._likeness * (weights > 0)).max(axis=1),
+            "shorter_than_peers": np.maximum(-excess, 0),
+            "longer_than_peers": np.maximum(excess, 0),
+        }
+        for n in range(BLEU_ORDERS):
+            whole = grams.whole(n + 1)
+            shared = grams.total(support[whole, n], whole) / total
+            features[f"shared_{n + 1}"] = shared / np.maximum(grams.lengths - n, 1)
+            features[f"recalled_{n + 1}"] = shared / (peer_length + 1)
+        return features

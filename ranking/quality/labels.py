@@ -1,0 +1,24 @@
+"""The quality of a translation where it is known."""
+
+from functools import lru_cache
+
+from sacrebleu.metrics.bleu import BLEU
+
+from ranking.quality.data import Segment
+from ranking.quality.tokens import tokenise
+
+_METRIC = BLEU(tokenize="none", smooth_method="add-k", effective_order=True)
+
+
+@lru_cache(maxsize=2**14)
+def sentence_bleu(text: str, references: tuple[str, ...]) -> float:
+    """Cased BLEU from 0 to 1, add-one smoothed, on our own tokens so that it works in every script."""
+    spaced = [" ".join(tokenise(reference)) for reference in references]
+    return min(1.0, float(_METRIC.sentence_score(" ".join(tokenise(text)), spaced).score) / 100)
+
+
+def known_labels(segment: Segment) -> list[float]:
+    """The labels of a labelled segment's translations. References outrank other labels."""
+    if segment.references:
+        return [sentence_bleu(candidate.text, tuple(segment.references)) for candidate in segment.candidates]
+    return [candidate.label or 0.0 for candidate in segment.candidates]

@@ -1,0 +1,67 @@
+"""Chooses what a fit reads, so that its time and the model's size stay bounded however large the campaign."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from typing import Literal
+
+from ranking.quality.data import MAX_TRANSLATIONS, Evidence, Segment
+
+MIN_CALIBRATION = 20
+MAX_SEGMENTS = 3000
+# Of each kind: labelled segments, other segments, the admin's text.
+MAX_LETTERS = 1_200_000
+
+LabelKind = Literal["references", "endorsement", "verdicts"]
+
+
+class TooLittleEvidence(ValueError):
+    """There are not yet enough labelled segments to fit a model."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    kind: LabelKind
+    labelled: list[Segment]
+    others: list[Segment]
+    target_text: list[str]
+
+
+def select(evidence: Evidence) -> Selection:
+    """The latest segments of each kind. References are preferred as labels once there are enough."""
+    labelled = [segment for segment in evidence.segments if segment.is_labelled]
+    kind: LabelKind = "verdicts" if evidence.verdicts else "endorsement"
+    # Picking is learnt from comparing, for which one translation is no use.
+    usable = [segment for segment in labelled if evidence.verdicts or len(segment.candidates) > 1]
+    chosen = [segment for segment in usable if segment.references]
+    if len(chosen) >= MIN_CALIBRATION and not evidence.verdicts:
+        kind = "references"
+    else:
+        found = len(chosen)
+        chosen = [segment for segment in usable if all(c.label is not None for c in segment.candidates)]
+        if len(chosen) < MIN_CALIBRATION:
+            found = max(found, len(chosen))
+            raise TooLittleEvidence(f"A model needs {MIN_CALIBRATION} calibration segments, and there are {found}.")
+    chosen = _latest(chosen)
+    taken = {segment.id for segment in chosen}
+    others = _latest([segment for segment in evidence.segments if segment.candidates and segment.id not in taken])
+    lines = [line for line in evidence.target_text[: MAX_LETTERS // 10] if line.strip()]
+    return Selection(kind, chosen, others, lines[: _fitting(map(len, lines))])
+
+
+def in_groups(segments: Iterable[Segment], size: int = MAX_TRANSLATIONS) -> Iterator[Segment]:
+    """Split a segment that many have translated into groups as large as a live segment gets."""
+    for segment in segments:
+        for start in range(0, len(segment.candidates), size):
+            yield replace(segment, candidates=segment.candidates[start : start + size])
+
+
+def _latest(segments: Sequence[Segment]) -> list[Segment]:
+    newest = segments[: -MAX_SEGMENTS - 1 : -1]
+    sizes = (len(s.source) + sum(map(len, s.references)) + sum(len(c.text) for c in s.candidates) for s in newest)
+    return list(newest[: max(_fitting(sizes), MIN_CALIBRATION)])[::-1]
+
+
+def _fitting(sizes: Iterable[int]) -> int:
+    """How many of these fit within the limit."""
+    return sum(total <= MAX_LETTERS for total in accumulate(sizes))

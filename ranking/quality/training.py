@@ -1,0 +1,240 @@
+"""Fits a quality model so that training matches use.
+
+Each calibration segment is seen as it would look after every possible set of purchases, and nothing that goes into
+its features was learnt from its own labels.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import comb
+
+from ranking.quality.batch import Batch, Columns, group_means
+from ranking.quality.catalogue import AVERAGED, FAMILIES, feature
+from ranking.quality.corpus import Sample
+from ranking.quality.data import MAX_TRANSLATIONS, Evidence, Flags, Floats, Ints
+from ranking.quality.estimators import ESTIMATORS, Problem, fit_linear
+from ranking.quality.features import Reader, Reading, survey_features
+from ranking.quality.labels import known_labels
+from ranking.quality.model import QualityModel, Scale, Scorer, squashed, worker_features
+from ranking.quality.phrasing import fit_phrasing
+from ranking.quality.ratings import Effects, as_ratings, numbered, separate, still_current
+from ranking.quality.sampling import in_groups, select
+from ranking.quality.surface import length_ratios
+
+FOLDS = 8
+# A worker's averages start from this many imagined average translations.
+AVERAGE_PRIOR = 3
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    """How the model would have done on calibration segments that it was not fitted on. Arrays are by segment.
+
+    `scores[segment, bought, slot]` is a translation's score when the slots in the bit mask `bought` have been
+    bought, and -inf for the others. `expected` is each author's rating, and nan where a slot is empty.
+    """
+
+    scores: Floats
+    labels: Floats
+    expected: Floats
+    source_letters: Floats
+
+    def path(self, orders: Ints) -> tuple[Floats, Ints]:
+        """Buy each segment's slots in its order: the scores after each purchase, and the slots, -1 past the last."""
+        missing = np.isnan(np.take_along_axis(self.labels, orders, axis=1))
+        slots = np.take_along_axis(np.where(missing, -1, orders), np.argsort(missing, axis=1, kind="stable"), axis=1)
+        bought = np.cumsum(np.where(slots >= 0, 2 ** np.maximum(slots, 0), 0), axis=1)
+        return self.scores[np.arange(len(slots))[:, None], bought], slots
+
+
+@dataclass(frozen=True)
+class _Views:
+    """One row for each labelled translation in each set of purchases that includes it."""
+
+    columns: Columns
+    text: Ints
+    bought: Ints
+    group: Ints
+    share: Floats  # Such that a translation's rows in sets of one size add up to 1.
+
+
+class Study:
+    """The costly part of a fit, which all estimators and feature families share. Raises `TooLittleEvidence`."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        chosen = select(evidence)
+        size = 1 if chosen.kind == "verdicts" else MAX_TRANSLATIONS
+        self.calibration_segments = len(chosen.labelled)
+        self._batch = batch = Batch(list(in_groups(chosen.labelled, size)))
+        self._others = others = Batch(list(in_groups(chosen.others, size)))
+        self._workers, self._worker = numbered(c.worker for c in batch.candidates + others.candidates)
+        self._sentence = numbered(batch.segments[n].source for n in batch.segment)[1]
+        # In a cycles campaign, references teach language but verdicts stay the labels.
+        judged = batch.segments if chosen.kind == "references" else [replace(s, references=()) for s in batch.segments]
+        self._labels = np.array([label for segment in judged for label in known_labels(segment)])
+
+        usual = self._labels.mean() if size == 1 else group_means(self._labels, self._sentence)
+        merit, letters = self._labels - usual, np.log(batch.source_letters + 5)
+        numbers = self._labels.mean(), merit.std() + 1e-3, letters.mean(), letters.std() + 0.05
+        self.scale = Scale(chosen.kind, *map(float, numbers))
+        self._lengths = self.scale.lengths(batch.source_letters)
+        self._importance = self.scale.importance(batch.source_letters)
+        self._importance /= self._importance.mean()
+
+        everything = np.ones(len(self._worker), dtype=bool)
+        effects, quality = self._rate(np.zeros(len(self._workers)), everything)
+        self._targets = self._labels - (0 if size == 1 else effects.ease[self._sentence])
+        trust = self.scale.trust(quality)
+        reading = self._read(merit / self.scale.spread, trust, chosen.target_text)
+        self._views = _every_view(reading)
+        self._profile(evidence, reading, trust[len(merit) :])
+
+    def model(self, estimator: str = "linear", families: Collection[str] = FAMILIES) -> QualityModel:
+        scorer = self._scorer(estimator, families, np.ones(len(self._labels), dtype=bool))
+        return QualityModel(self.scale, self._reader, self._ratings, self._profiles, scorer)
+
+    def rehearse(self, estimator: str = "linear") -> Rehearsal:
+        """Fit on each half of the calibration segments in turn, and score the other half."""
+        batch, views = self._batch, self._views
+        scores = np.full((len(batch.segments), 2**batch.width, batch.width), -np.inf)
+        for half in (0, 1):
+            held = self._sentence % 2 == half
+            scorer = self._scorer(estimator, FAMILIES, ~held if not held.all() else held)
+            values = squashed(scorer.scores(views.columns, views.group, self._lengths[views.text]))
+            rows = held[views.text]
+            scores[batch.segment[views.text[rows]], views.bought[rows], batch.slot[views.text[rows]]] = values[rows]
+        labels, expected = (np.append(values, np.nan)[batch.by_slot] for values in (self._labels, self._quality))
+        return Rehearsal(scores, labels, expected, batch.source_letters[batch.by_slot[:, 0]])
+
+    def _rate(self, hints: Floats, current: Flags) -> tuple[Effects, Floats]:
+        """Workers' effects, and the quality to expect of each translation, judged without its own label."""
+        count = len(self._labels)
+        worker, weights = self._worker[:count], np.sqrt(self._importance) * np.where(current[:count], 1, 1e-6)
+
+        def effects_from(rows: Flags) -> Effects:
+            return separate(worker[rows], self._sentence[rows], self._labels[rows], weights[rows], hints)
+
+        effects = effects_from(np.ones(count, dtype=bool))
+        quality = effects.quality[self._worker]
+        for fold in range(FOLDS):
+            held = self._sentence % FOLDS == fold
+            if held.any() and not held.all():
+                unseen = effects_from(~held).quality
+                # Were the fold's own shift of the mean left in, it would betray the fold's labels.
+                shift = (unseen - effects.quality)[worker].mean()
+                quality[:count][held] = unseen[worker[held]] - shift
+        return effects, quality
+
+    def _read(self, merit: Floats, trust: Floats, target_text: list[str]) -> Reading:
+        batch, count = self._batch, len(merit)
+        weights = trust.copy()
+        if self.scale.kind != "references":
+            weights[:count] = self.scale.trust(self._labels)
+        samples = [Sample(line, reference=0.25) for line in target_text]
+        samples += _samples(batch, weights[:count], merit) + _samples(self._others, weights[count:], None)
+        phrasing, unseen = fit_phrasing(batch.texts, merit, batch.segment, self._sentence)
+        self._reader = Reader(samples, float(np.median(length_ratios(batch))), phrasing.tolist())
+        reading = Reading(self._reader, batch, trust[:count])
+        reading.fixed["phrasing"] = unseen
+        if self.scale.kind == "references":
+            self._reader.overlap = reading.overlap.fit(batch, trust[:count])
+        return reading
+
+    def _profile(self, evidence: Evidence, reading: Reading, trust: Floats) -> None:
+        """Learn about workers from all that they wrote, labelled or not, and add that to the views."""
+        readings = [reading, Reading(self._reader, self._others, trust)] if self._others.texts else [reading]
+        hints, current = self._hints(evidence, readings)
+        effects, quality = self._rate(hints, current)
+        self._quality = quality[: len(self._labels)]
+        self._ratings = as_ratings(self._workers, effects, np.bincount(self._worker, current).astype(np.int64))
+        if "" in self._workers:
+            anonymous = effects.newcomer._replace(mean=float(effects.quality[self._workers.index("")]))
+            self._ratings = replace(self._ratings, newcomer=anonymous)
+
+        self._profiles = survey_features(evidence.surveys)
+        as_bought = _stacked([each.features() for each in readings])
+        for name in AVERAGED:
+            counted = current & (as_bought["peers"] > 0) if name == "edit_rate" else current
+            averages = self._averages(as_bought[name], counted)
+            self._profiles[f"worker_{name}"] = {w: float(v) for w, v in zip(self._workers, averages, strict=True) if w}
+        columns = worker_features(self._profiles, self._batch) | {"calibration": self._quality}
+        self._views.columns.update({name: values[self._views.text] for name, values in columns.items()})
+
+    def _hints(self, evidence: Evidence, readings: list[Reading]) -> tuple[Floats, Flags]:
+        """How good each worker's texts look on their own, and which texts still tell how the worker works now."""
+        scorer = self._scorer("linear", ("sentence", "bilingual"), np.ones(len(self._labels), dtype=bool))
+        letters = np.concatenate([each.batch.source_letters for each in readings])
+        alone = _stacked([each.features(False) for each in readings])
+        scores = scorer.scores(alone, np.arange(len(letters)), self.scale.lengths(letters))
+        age = {segment.id: n for n, segment in enumerate(evidence.segments)}
+        order = np.argsort([age[r.batch.segments[n].id] for r in readings for n in r.batch.segment], kind="stable")
+        current = np.empty(len(order), dtype=bool)
+        current[order] = still_current(self._worker[order], scores[order])
+        count = len(self._labels)
+        current[:count] &= still_current(self._worker[:count], self._targets)
+        return self._averages(scores, current), current
+
+    def _averages(self, values: Floats, counted: Flags) -> Floats:
+        """How far each worker's values are above the mean."""
+        excess = (values - values @ counted / max(1, counted.sum())) * counted
+        return np.bincount(self._worker, excess) / (np.bincount(self._worker, counted) + AVERAGE_PRIOR)
+
+    def _scorer(self, estimator: str, families: Collection[str], texts: Flags) -> Scorer:
+        views = self._views
+        # Endorsement labels are made from the ballots, so ranks would only hand them back.
+        allowed = set(families) - (set() if self.scale.kind == "references" else {"ranking"})
+        names = [name for name in views.columns if feature(name).family in allowed]
+        features, targets = np.column_stack([views.columns[name] for name in names]), self._targets[views.text]
+        feature_means, target_means = group_means(features, views.group), group_means(targets, views.group)
+        emphasis = np.array([feature(name).emphasis for name in names])
+
+        def problem(inputs: Floats, outputs: Floats, rows: Flags, share: float) -> Problem:
+            text = views.text[rows]
+            weights = self._importance[text] * views.share[rows] * share
+            context = self._lengths[text], views.group[rows], self._sentence[text]
+            return Problem(inputs[rows], outputs[rows], weights, *context, emphasis)
+
+        has_peers, used = views.columns["peers"] > 0, texts[views.text]
+        # MERT can only order rivals.
+        regression = fit_linear if estimator == "mert" else ESTIMATORS[estimator]
+        alone = regression(problem(features, targets, used & ~has_peers, 1))
+        if not (rivals := used & has_peers).any():
+            return Scorer(names, alone, alone, alone)
+        leaders = rivals & np.append(True, np.diff(views.group) != 0)
+        level = fit_linear(problem(feature_means, target_means, leaders, 1))
+        pick = ESTIMATORS[estimator](problem(features - feature_means, targets - target_means, rivals, 1 / 3))
+        return Scorer(names, alone, level, pick)
+
+
+def _samples(batch: Batch, trust: Floats, merit: Floats | None) -> list[Sample]:
+    share, samples = 1 / MAX_TRANSLATIONS, []
+    for n, text in enumerate(batch.texts):
+        segment = batch.segments[batch.segment[n]]
+        judged = () if merit is None else (share, round(float(merit[n]), 3))
+        samples.append(Sample(text, segment.source, segment.document, 0, round(float(trust[n]) * share, 3), *judged))
+    for segment in {segment.id: segment for segment in batch.segments}.values():
+        references = segment.references
+        samples += [Sample(text, segment.source, segment.document, 1 / len(references)) for text in references]
+    return samples
+
+
+def _every_view(reading: Reading) -> _Views:
+    batch = reading.batch
+    sizes = batch.sizes[batch.segment]
+    parts, texts, masks, shares = [], [], [], []
+    for bought in range(1, 2**batch.width):
+        slots = (bought >> np.arange(batch.width)) & 1 > 0
+        rows = np.flatnonzero(slots[batch.slot] & (bought < 2**sizes))
+        parts.append({name: values[rows] for name, values in reading.features(slots).items()})
+        texts.append(rows)
+        masks.append(np.full(len(rows), bought))
+        shares.append(1 / comb(sizes[rows] - 1, slots.sum() - 1))
+    text, mask = np.concatenate(texts), np.concatenate(masks)
+    group = np.unique(mask * len(batch.segments) + batch.segment[text], return_inverse=True)[1]
+    return _Views(_stacked(parts), text, mask, group, np.concatenate(shares))
+
+
+def _stacked(parts: list[Columns]) -> Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
