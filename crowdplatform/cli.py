@@ -8,6 +8,7 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
 from django.db import OperationalError
+from django.utils.module_loading import import_string
 
 from crowdplatform import __version__, schema
 
@@ -15,7 +16,7 @@ HELP = {"help", "-h", "--help"}
 # These work on files alone or on a database of their own, and must never touch the site's data.
 IN_SCRATCH_HOME = {"replay", "simulate"}
 # These need no tables, make them themselves, or take them as they are.
-NOT_PREPARED = {"replay", "serve", "backup", "restore"}
+NOT_PREPARED = {"demo", "replay", "serve", "backup", "restore"}
 BORROWED_THAT_NEED_TABLES = {"qcluster", "changepassword", "runserver"}
 OUR_APPS = {"crowdplatform", "workbench", "console", "api", "lab", "workflow", "marketplace"}
 FIRST_IN_HELP = ["serve", "demo", "campaign", "simulate", "replay", "audit"]
@@ -53,6 +54,8 @@ def _run(arguments: list[str]) -> None:
     needs_tables = command in BORROWED_THAT_NEED_TABLES or (command in _our_commands() and command not in NOT_PREPARED)
     if needs_tables and not HELP.intersection(arguments):
         schema.require_current()
+        if command == "qcluster":
+            import_string("workflow.sweep.schedule")()
     execute_from_command_line(["crowdplatform", *arguments])
 
 

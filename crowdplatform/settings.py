@@ -220,6 +220,8 @@ if oidc_issuer := env.str("CROWDPLATFORM_OIDC_ISSUER", ""):
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("es", "Español")]
+# One catalogue for all packages: makemessages needs to be told where it is.
+LOCALE_PATHS = [BASE_DIR / "workbench" / "locale"]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 TIME_ZONE = env.str("CROWDPLATFORM_TIME_ZONE", "UTC")
 

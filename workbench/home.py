@@ -1,10 +1,12 @@
-from django.contrib.auth.decorators import login_required
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from workbench.access import memberships
 
 
-@login_required
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "workbench/home.html", {"members": memberships(request).order_by("-joined_at")})
+    if request.user.is_authenticated:
+        return render(request, "workbench/home.html", {"members": memberships(request).order_by("-joined_at")})
+    return render(request, "workbench/demo.html") if settings.DEMO else redirect_to_login(request.path)

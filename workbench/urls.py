@@ -1,11 +1,12 @@
 from django.urls import path
 
-from workbench import home, joining, record, working
+from workbench import demo, home, joining, record, working
 
 app_name = "workbench"
 urlpatterns = [
     path("campaigns/<int:campaign_id>/work/<slug:role>/", working.work_page, name="work"),
     path("", home.home, name="home"),
+    path("demo/switch/", demo.switch, name="demo_switch"),
     path("join/<slug:token>/", joining.join, name="join"),
     path("campaigns/<int:campaign_id>/", record.record, name="record"),
     path("campaigns/<int:campaign_id>/translations/", record.translations, name="translations"),
