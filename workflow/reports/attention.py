@@ -3,12 +3,16 @@
 from collections.abc import Callable, Iterable
 
 from marketplace.models import Campaign
+from workflow.reports import hindrances
 from workflow.reports.concern import Concern, Level
+from workflow.reports.overview import Overview, overview
 
 # Concerns that other parts of the platform know about. Each makes a fixed number of quick queries.
 SOURCES: list[Callable[[Campaign], Iterable[Concern]]] = []
 
 
-def concerns(campaign: Campaign) -> list[Concern]:
-    found = [concern for source in SOURCES for concern in source(campaign)]
+def concerns(campaign: Campaign, figures: Overview | None = None) -> list[Concern]:
+    """Most urgent first. Pass the overview if it is at hand."""
+    found = list(hindrances.of_work(campaign, figures or overview(campaign)))
+    found += [concern for source in SOURCES for concern in source(campaign)]
     return sorted(found, key=lambda concern: list(Level).index(concern.level))

@@ -21,3 +21,7 @@ class Concern:
     page: str = ""
     action: str = ""
     query: dict[str, str] = field(default_factory=dict)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

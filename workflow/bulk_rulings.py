@@ -1,0 +1,71 @@
+"""One of the admin's decisions, applied to many segments."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+
+from marketplace import flags
+from marketplace.errors import Refused
+from marketplace.models import UNDER_WAY, UNSTARTED, Flag, Segment, SegmentStatus, User
+from translation.models import Translation
+from workflow import rulings
+
+# Each is a transaction of its own, so that workers go on meanwhile, and one request does this many.
+LIMIT = 500
+
+
+@dataclass(frozen=True)
+class Ruling:
+    label: str
+    past: str
+    # It passes over other segments. Doing it again therefore takes up where the limit stopped it.
+    applies_to: Q | Exists
+    apply: Callable[[Segment, User | None], None]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    done: int
+    has_more: bool
+
+
+def _accept_best(segment: Segment, actor: User | None) -> None:
+    """The rankers' or the model's favourite, or else the one that validators doubted least."""
+    decision = segment.decisions.order_by("pk").last()
+    by_merit = (F("confidence").desc(nulls_last=True), F("score").desc(nulls_last=True), "-cycle")
+    rulings.accept(decision.best if decision else segment.translations.order_by(*by_merit)[0], actor)
+
+
+_UNSETTLED = Q(status__in=[*UNSTARTED, *UNDER_WAY, SegmentStatus.STUCK])
+RULINGS = {
+    "accept": Ruling(
+        "Accept the best translation",
+        "Accepted",
+        _UNSETTLED & Exists(Translation.objects.filter(segment=OuterRef("pk"))),
+        _accept_best,
+    ),
+    "reopen": Ruling(
+        "Reopen",
+        "Reopened",
+        Q(status__in=[SegmentStatus.ACCEPTED, SegmentStatus.STUCK, SegmentStatus.DROPPED]),
+        rulings.reopen,
+    ),
+    "drop": Ruling("Drop", "Dropped", _UNSETTLED | Q(status=SegmentStatus.ACCEPTED), rulings.drop),
+    "close-flags": Ruling(
+        "Close the flags",
+        "Closed the flags on",
+        Exists(Flag.objects.filter(lease__segment=OuterRef("pk"), closed_at=None)),
+        flags.close_on_segment,
+    ),
+}
+
+
+def apply(name: str, segments: QuerySet[Segment], actor: User | None = None) -> Outcome:
+    if name not in RULINGS:
+        raise Refused("bad_action", "Choose what to do with the segments.")
+    ruling = RULINGS[name]
+    due = list(segments.filter(ruling.applies_to).order_by("pk")[: LIMIT + 1])
+    for segment in due[:LIMIT]:
+        ruling.apply(segment, actor)
+    return Outcome(min(len(due), LIMIT), len(due) > LIMIT)

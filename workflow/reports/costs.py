@@ -1,0 +1,153 @@
+"""What a campaign has bought, what finishing will cost, and what its policy has saved."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
+
+from marketplace import clock, gold
+from marketplace.models import (
+    UNDER_WAY,
+    Campaign,
+    CampaignStatus,
+    Lease,
+    LeaseKind,
+    LeaseState,
+    Method,
+    Policy,
+    Role,
+    SegmentStatus,
+)
+from translation.models import TranslationStatus
+from workflow import readiness
+from workflow.reports.history import Moment
+from workflow.reports.progress import Progress, translations_of
+
+# The estimate from the settings counts for as much as this many settled segments.
+WEIGHT_OF_ESTIMATE = 10
+# Long enough to take in nights, short enough to notice that people have come or gone.
+PACE_WINDOW = timedelta(days=3)
+
+
+@dataclass(frozen=True)
+class Purchase:
+    """Paid answers of one role. `gold` counts hidden gold and translators' pairs, and not the quiz."""
+
+    answers: int = 0
+    gold: int = 0
+    paid: int = 0
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """Money in millionths, at today's prices. There is no date while work stands still."""
+
+    per_segment: int
+    still_to_spend: int
+    final_cost: int
+    # Settled segments that the figures rest on; with none, they come from the settings alone.
+    evidence: int
+    segments_a_day: float
+    finish_at: datetime | None
+
+
+@dataclass(frozen=True)
+class Savings:
+    """For the work decided so far. `amount` is net of any gold or ballots that `fixed` would not have bought."""
+
+    unit: str
+    bought: int
+    under_fixed: int
+    amount: int
+
+
+def _answered(campaign: Campaign) -> QuerySet[Lease]:
+    return Lease.objects.filter(
+        member__campaign=campaign, state=LeaseState.ANSWERED, kind__in=[LeaseKind.TASK, LeaseKind.GOLD]
+    )
+
+
+def _by_role(leases: QuerySet[Lease]) -> dict[str, Purchase]:
+    rows = leases.values_list("role").annotate(Count("task"), Count("gold"), Sum("price"))
+    return defaultdict(Purchase, {role: Purchase(tasks, units, int(paid)) for role, tasks, units, paid in rows})
+
+
+def purchases(campaign: Campaign) -> dict[str, Purchase]:
+    bought = _by_role(_answered(campaign))
+    return {role: bought[role] for role in Role.values}
+
+
+def undecided(campaign: Campaign) -> dict[str, Purchase]:
+    """The part of the purchases that may still settle a segment under way."""
+    under_way = campaign.segments.filter(status__in=UNDER_WAY)
+    leases = Lease.objects.filter(segment__in=under_way, state=LeaseState.ANSWERED)
+    rejected = TranslationStatus.REJECTED
+    return _by_role(leases.exclude(translation__status=rejected).exclude(vote__translation__status=rejected))
+
+
+def settled_by_work(campaign: Campaign) -> int:
+    paid_for = Exists(Lease.objects.filter(segment=OuterRef("pk"), state=LeaseState.ANSWERED))
+    return campaign.segments.filter(paid_for, status__in=[SegmentStatus.ACCEPTED, SegmentStatus.STUCK]).count()
+
+
+@dataclass(frozen=True)
+class Spending:
+    bought: dict[str, Purchase]
+    undecided: dict[str, Purchase]
+    settled: int
+
+    @classmethod
+    def of(cls, campaign: Campaign) -> "Spending":
+        return cls(purchases(campaign), undecided(campaign), settled_by_work(campaign))
+
+    def decided(self, role: str) -> int:
+        return self.bought[role].answers - self.undecided[role].answers
+
+
+def _worth(campaign: Campaign, bought: dict[str, Purchase]) -> int:
+    """At today's prices."""
+    return sum(
+        purchase.answers * campaign.price_for(role) + purchase.gold * campaign.gold_price_for(role)
+        for role, purchase in bought.items()
+    )
+
+
+def forecast(campaign: Campaign, progress: Progress, spending: Spending, spent: int, history: list[Moment]) -> Forecast:
+    """Rejected work on open segments counts as a cost of the settled ones, or the easy ones would set the price."""
+    estimate = readiness.estimate(campaign)
+    expected = estimate.likely / estimate.segments if estimate.segments else 0
+    weight = WEIGHT_OF_ESTIMATE if estimate.segments else 0
+    in_hand = _worth(campaign, spending.undecided)
+    used = _worth(campaign, spending.bought) - in_hand
+    per_segment = (used + weight * expected) / max(spending.settled + weight, 1)
+    still_to_spend = max(round(progress.open * per_segment) - in_hand, 0)
+    pace = _segments_a_day(history)
+    days = progress.open / pace if pace and campaign.status == CampaignStatus.RUNNING else 0
+    finish_at = clock.now() + timedelta(days=days) if 0 < days < 100 * 365 else None
+    return Forecast(round(per_segment), still_to_spend, spent + still_to_spend, spending.settled, pace, finish_at)
+
+
+def _segments_a_day(history: list[Moment]) -> float:
+    if not history:
+        return 0
+    last = history[-1]
+    first = next((moment for moment in reversed(history) if last.at - moment.at >= PACE_WINDOW), history[0])
+    return (first.segments_left - last.segments_left) / ((last.at - first.at) / timedelta(days=1))
+
+
+def savings(campaign: Campaign, spending: Spending) -> Savings | None:
+    """None under `fixed` itself, and while nothing is decided."""
+    if campaign.policy == Policy.FIXED or not spending.settled:
+        return None
+    if campaign.method == Method.BEST_OF:
+        bought, under_fixed = spending.decided(Role.TRANSLATOR), spending.settled * campaign.max_translations
+        labelling = 0 if campaign.rank_every_segment else spending.bought[Role.RANKER].paid
+        return Savings(
+            "translations", bought, under_fixed, (under_fixed - bought) * campaign.translation_price - labelling
+        )
+    judged = translations_of(campaign).filter(~Q(status=TranslationStatus.PENDING), confidence__isnull=False).count()
+    bought, under_fixed = spending.decided(Role.VALIDATOR), judged * campaign.votes_wanted
+    usual_gold = round(under_fixed * gold.usual_share(campaign, Role.VALIDATOR))
+    extra_gold = max(spending.bought[Role.VALIDATOR].gold - usual_gold, 0)
+    return Savings("votes", bought, under_fixed, (under_fixed - bought - extra_gold) * campaign.vote_price)

@@ -1,0 +1,46 @@
+"""A campaign at a glance: how far along it is, and what it will cost."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from marketplace import budget, clock
+from marketplace.budget import Balance
+from marketplace.models import Campaign
+from workflow.reports import costs
+from workflow.reports.costs import Forecast, Purchase, Savings
+from workflow.reports.history import Moment, burn_down
+from workflow.reports.pay import median_hourly_rate
+from workflow.reports.progress import Cycle, Progress, funnel, progress
+
+
+@dataclass(frozen=True)
+class Overview:
+    at: datetime
+    progress: Progress
+    balance: Balance
+    purchases: dict[str, Purchase]
+    forecast: Forecast
+    savings: Savings | None
+    funnel: list[Cycle]
+    burn_down: list[Moment]
+    median_hourly_rate: int | None
+
+    @property
+    def shortfall(self) -> int:
+        return max(self.forecast.final_cost - self.balance.total, 0)
+
+
+def overview(campaign: Campaign) -> Overview:
+    counts, balance, spending = progress(campaign), budget.balance(campaign), costs.Spending.of(campaign)
+    history = burn_down(campaign, counts)
+    return Overview(
+        at=clock.now(),
+        progress=counts,
+        balance=balance,
+        purchases=spending.bought,
+        forecast=costs.forecast(campaign, counts, spending, balance.spent, history),
+        savings=costs.savings(campaign, spending),
+        funnel=funnel(campaign),
+        burn_down=history,
+        median_hourly_rate=median_hourly_rate(campaign),
+    )

@@ -1,0 +1,52 @@
+"""What an hour of work earns, and how long each kind of task takes."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from statistics import fmean, median
+
+from marketplace.models import Campaign, Lease, LeaseKind, LeaseState, Role
+from marketplace.pay_rate import hourly_rates
+
+# Assumed until there is work to measure: seconds for any task, and for each word of its source.
+ASSUMED_SECONDS = {Role.TRANSLATOR: (10, 5.0), Role.VALIDATOR: (4, 0.7), Role.RANKER: (6, 1.6)}
+USUAL_WORDS = 15
+# Longer "words" are phrases in a script without spaces, where about three characters make a word.
+LONGEST_WORD, CHARACTERS_A_WORD = 20, 3
+SAMPLE, LEAST_SAMPLE = 300, 20
+
+
+@dataclass(frozen=True)
+class TaskTime:
+    seconds: float
+    is_measured: bool
+
+
+def median_of(rates: Collection[int]) -> int | None:
+    return round(median(rates)) if rates else None
+
+
+def median_hourly_rate(campaign: Campaign) -> int | None:
+    return median_of(hourly_rates(campaign).values())
+
+
+def task_times(campaign: Campaign) -> dict[Role, TaskTime]:
+    """The median of the latest answers in each role, or a guess from the length of the sources."""
+    words = _words_a_source(campaign)
+    latest = Lease.objects.filter(
+        campaign=campaign, kind=LeaseKind.TASK, state=LeaseState.ANSWERED, active_seconds__gt=0
+    ).order_by("-pk")
+    sample = list(latest.values_list("role", "active_seconds")[: len(Role) * SAMPLE])
+    times = {}
+    for role, (overhead, per_word) in ASSUMED_SECONDS.items():
+        measured = [seconds for of_role, seconds in sample if of_role == role and seconds]
+        is_measured = len(measured) >= LEAST_SAMPLE
+        times[role] = TaskTime(median(measured) if is_measured else overhead + per_word * words, is_measured)
+    return times
+
+
+def _words_a_source(campaign: Campaign) -> float:
+    counts = [
+        sum(len(word) / CHARACTERS_A_WORD if len(word) > LONGEST_WORD else 1 for word in source.split())
+        for source in campaign.segments.values_list("source", flat=True)[:SAMPLE]
+    ]
+    return fmean(counts) if counts else USUAL_WORDS
