@@ -17,7 +17,7 @@ REASONS_FOR_NO = (
 
 ROLE_ACTIONS = {
     Role.TRANSLATOR: _("Translate"),
-    Role.VALIDATOR: _("Check translations"),
+    Role.VALIDATOR: _("Validate"),
     Role.RANKER: _("Pick the best"),
 }
 
