@@ -3,6 +3,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import marketplace.clock
+import marketplace.models.people
 
 
 class Migration(migrations.Migration):
@@ -10,10 +11,27 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("marketplace", "0001_initial"),
+        ("translation", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Examination",
+            fields=[
+                (
+                    "campaign",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="examination",
+                        serialize=False,
+                        to="marketplace.campaign",
+                    ),
+                ),
+                ("examined_at", models.DateTimeField()),
+            ],
+        ),
         migrations.CreateModel(
             name="Heartbeat",
             fields=[
@@ -59,6 +77,30 @@ class Migration(migrations.Migration):
                 ("on_good", models.FloatField(blank=True, null=True)),
                 ("on_bad", models.FloatField(blank=True, null=True)),
                 ("usual_pair", models.JSONField(blank=True, default=list)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AuditSample",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("reviewer", models.CharField(max_length=100)),
+                (
+                    "token",
+                    models.CharField(
+                        default=marketplace.models.people.new_token, editable=False, max_length=40, unique=True
+                    ),
+                ),
+                ("population", models.PositiveIntegerField()),
+                ("drawn_at", models.DateTimeField(default=marketplace.clock.now)),
+                ("closed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="audit_samples",
+                        to="marketplace.campaign",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -146,6 +188,34 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Suspicion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("sign", models.CharField(max_length=20)),
+                ("summary", models.TextField()),
+                ("segment_ids", models.JSONField(blank=True, default=list)),
+                ("found_at", models.DateTimeField(default=marketplace.clock.now)),
+                ("dismissed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="suspicions",
+                        to="marketplace.campaign",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="suspicions",
+                        to="marketplace.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="UploadChunk",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -158,6 +228,35 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="AuditItem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveIntegerField()),
+                ("is_right", models.BooleanField(blank=True, null=True)),
+                ("note", models.TextField(blank=True)),
+                (
+                    "translation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="audit_items",
+                        to="translation.translation",
+                    ),
+                ),
+                (
+                    "sample",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="items",
+                        to="workflow.auditsample",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("sample", "position"), name="audit_position_once")],
+            },
+        ),
         migrations.AddConstraint(
             model_name="import",
             constraint=models.UniqueConstraint(
@@ -169,5 +268,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="jobrequest",
             constraint=models.UniqueConstraint(fields=("campaign", "job"), name="job_requested_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="suspicion",
+            constraint=models.UniqueConstraint(fields=("member", "sign"), name="suspicion_once"),
         ),
     ]
