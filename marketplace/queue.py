@@ -130,10 +130,11 @@ def second_try(standing: Standing) -> Task | None:
     return tasks.filter(~_takers(campaign, Role.TRANSLATOR, repeat=False)).order_by("queued_at", "pk").first()
 
 
-def present(campaign: Campaign, role: str) -> QuerySet[Standing]:
-    """Workers who have asked for work lately, and may have it."""
-    since = clock.now() - timedelta(minutes=campaign.presence_minutes)
-    return campaign.standings.filter(role=role, active_at__gte=since).exclude(status=StandingStatus.SUSPENDED)
+def present(campaign: Campaign, role: str, since: datetime | None = None) -> QuerySet[Standing]:
+    """Workers who have asked for work lately, or `since`, and may have it."""
+    since = since or clock.now() - timedelta(minutes=campaign.presence_minutes)
+    recent = campaign.standings.filter(role=role, active_at__gte=since, filtered=False)
+    return recent.exclude(status=StandingStatus.SUSPENDED)
 
 
 def could_answer(segment: Segment, wanted: Wanted, since: datetime) -> QuerySet[Standing]:
@@ -143,12 +144,12 @@ def could_answer(segment: Segment, wanted: Wanted, since: datetime) -> QuerySet[
     return able.exclude(status=StandingStatus.SUSPENDED).exclude(member=wanted.author_id or 0)
 
 
-def unreachable(campaign: Campaign, role: Role) -> QuerySet[Task]:
+def unreachable(campaign: Campaign, role: Role, since: datetime | None = None) -> QuerySet[Task]:
     """Open tasks that no present worker may take."""
-    return campaign.tasks.filter(~_takers(campaign, role, repeat=True), role=role, state=TaskState.OPEN)
+    return campaign.tasks.filter(~_takers(campaign, role, since, repeat=True), role=role, state=TaskState.OPEN)
 
 
-def _takers(campaign: Campaign, role: Role, *, repeat: bool) -> Exists:
+def _takers(campaign: Campaign, role: Role, since: datetime | None = None, *, repeat: bool) -> Exists:
     """Whether a present worker may take the outer query's task."""
     met = Lease.objects.filter(
         _bars(role, OuterRef(OuterRef("subject")), repeat),
@@ -156,4 +157,4 @@ def _takers(campaign: Campaign, role: Role, *, repeat: bool) -> Exists:
         member=OuterRef("member"),
     )
     author = Coalesce(OuterRef("author"), 0, output_field=BigIntegerField())
-    return Exists(present(campaign, role).filter(~Exists(met)).exclude(member=author))
+    return Exists(present(campaign, role, since).filter(~Exists(met)).exclude(member=author))

@@ -14,16 +14,18 @@ def lock(campaign: Campaign, segment_id: int) -> Segment:
     return segment
 
 
-def lock_first(campaign: Campaign, status: SegmentStatus) -> Segment | None:
-    segment = compiled.first(_first_free(campaign.pk, status=status))
+def lock_first(campaign: Campaign, status: SegmentStatus, *, calibration_only: bool = False) -> Segment | None:
+    segment = compiled.first(_first_free(campaign.pk, status=status, calibration_only=calibration_only))
     if segment:
         segment.campaign = campaign
     return segment
 
 
 @compiled.select
-def _first_free(campaign_id: int, *, status: SegmentStatus) -> QuerySet[Segment]:
+def _first_free(campaign_id: int, *, status: SegmentStatus, calibration_only: bool) -> QuerySet[Segment]:
     segments = Segment.objects.filter(campaign=campaign_id, status=status)
+    if calibration_only:
+        segments = segments.filter(calibration=True)
     return segments.select_for_update(no_key=True, skip_locked=True).order_by("pk")[:1]
 
 

@@ -1,19 +1,24 @@
 from django.db import models
 
 from marketplace import clock
-from marketplace.models import Campaign, Estimator, Lease, Segment, Standing
+from marketplace.models import Campaign, Estimator, GoldUnit, Lease, Segment, Standing
 from translation.models import Translation
 
 
 class Slate(models.Model):
     """The translations that a segment's rankers choose among. It never changes, so a position keeps its meaning."""
 
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="slates")
     segment = models.ForeignKey(Segment, models.CASCADE, related_name="slates")
     # Lists of translation ids. Identical translations share a list, and are shown once.
     groups = models.JSONField()
     # Too few rankers came, so the segment went on with the ballots that it had.
     closed = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=clock.now)
+
+    @property
+    def translation_ids(self) -> list[int]:
+        return [pk for group in self.groups for pk in group]
 
 
 class Ballot(models.Model):
@@ -27,6 +32,13 @@ class Ballot(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_ballot_each", fields=["slate", "standing"])]
+
+
+class MadeControl(models.Model):
+    """A control that the platform made, and the translation that is its good candidate."""
+
+    gold = models.OneToOneField(GoldUnit, models.CASCADE, primary_key=True, related_name="made")
+    translation = models.ForeignKey(Translation, models.CASCADE, related_name="+")
 
 
 class TargetSentence(models.Model):
@@ -51,10 +63,12 @@ class QualityModel(models.Model):
     labels = models.CharField(max_length=10, choices=LabelSource)
     labelled_segments = models.PositiveIntegerField()
     # How much there was to learn from, which says when to fit again.
-    translations = models.PositiveIntegerField()
-    target_sentences = models.PositiveIntegerField(default=0)
-    # Feature name to weight.
-    weights = models.JSONField(default=dict)
+    settled_segments = models.PositiveIntegerField(default=0)
+    calibration_done = models.PositiveIntegerField(default=0)
+    last_target_sentence = models.BigIntegerField(default=0)
+    # Both as `ranking.quality.display` gives them.
+    weights = models.JSONField(default=list)
+    tree = models.JSONField(null=True, blank=True)
     # Rows of delta, threshold, quality and translations, as measured on the calibration segments.
     curve = models.JSONField(default=list)
     created_at = models.DateTimeField(default=clock.now)
@@ -99,6 +113,10 @@ class TranslatorRank(models.Model):
     # The mean score of their translations.
     model_score = models.FloatField(null=True, blank=True)
     model_count = models.PositiveIntegerField(default=0)
+    # What places them: the quality to expect on an average sentence, its standard error, and the evidence for it.
+    rating = models.FloatField(null=True, blank=True)
+    rating_error = models.FloatField(default=0)
+    rating_count = models.PositiveIntegerField(default=0)
     # From 1, the best. Empty while there is too little evidence.
     place = models.PositiveIntegerField(null=True, blank=True)
     override = models.CharField(max_length=10, choices=Override, blank=True)
@@ -112,3 +130,17 @@ class QualityState(models.Model):
     # Weighted Pearson correlation between the translators' reference scores and model scores.
     rank_correlation = models.FloatField(null=True, blank=True)
     ranked_at = models.DateTimeField(null=True, blank=True)
+    # Changes when the ranking by references has something new to read.
+    references_read = models.CharField(max_length=30, blank=True)
+
+    # Counted once a minute, and kept roughly up to date in between.
+    open_segments = models.IntegerField(default=0)
+    settled_segments = models.IntegerField(default=0)
+    was_finished = models.BooleanField(default=False)
+    # Segments settled translation by translation, and how many beyond a first were ordered that way.
+    priced_segments = models.IntegerField(default=0)
+    extra_translations = models.IntegerField(default=0)
+
+    # When a fit last found too little to learn from, and how many segments it had.
+    failed_at = models.DateTimeField(null=True, blank=True)
+    tried_with = models.IntegerField(default=0)

@@ -35,6 +35,14 @@ class QuizProgress:
 
 
 @dataclass(frozen=True)
+class StudyProgress:
+    """How far a participant from Prolific has come."""
+
+    done: int
+    tasks: int
+
+
+@dataclass(frozen=True)
 class Assignment:
     campaign: Campaign
     role: str
@@ -47,6 +55,7 @@ class Assignment:
     # The translation to vote on, or those to rank in the order shown.
     candidates: tuple[str, ...] = ()
     quiz: QuizProgress | None = None
+    study: StudyProgress | None = None
 
     # For translators only: gold has no segment, so judges must see nothing that comes from one.
     segment: Segment | None = None
@@ -97,6 +106,7 @@ class NoWork:
     reason: Reason
     # A `RegionProblem` or a `Suspension`.
     detail: str = ""
+    study: StudyProgress | None = None
 
     @property
     def message(self) -> str:

@@ -15,13 +15,15 @@ from marketplace.models import (
     Budget,
     Campaign,
     CampaignStatus,
+    Method,
     Role,
     SegmentStatus,
     User,
 )
 from marketplace.text import is_storable, normalise
 from marketplace.transactions import transactional
-from workflow import deciding, readiness
+from workflow import deciding, jobs, readiness
+from workflow.quality import background, calibration
 
 PRESETS: dict[str, dict[str, Any]] = {
     "paper": {"votes_wanted": 5, "accept_above_percent": 80, "max_cycles": 8},
@@ -132,6 +134,9 @@ def launch(campaign: Campaign, actor: User | None = None) -> Campaign:
         if blocking := [gap.message for gap in readiness.gaps(campaign) if gap.blocks_launch]:
             raise Refused("not_ready", " ".join(blocking))
         campaign.launched_at = clock.now()
+        calibration.plan(campaign)
+    if campaign.method == Method.BEST_OF:
+        jobs.request(background.tend, campaign.pk)
     return _set_status(campaign, CampaignStatus.RUNNING, Action.LAUNCHED, actor)
 
 

@@ -7,7 +7,7 @@ from policies.votes.adaptive import VOTES_PER_TRANSLATION
 from policies.votes.decision import FEWEST_YES, Decision, Verdict
 from translation import recording
 from translation.models import Translation, TranslationStatus
-from workflow import weighing
+from workflow import ballots, weighing
 
 _CONCLUSIONS = {Verdict.ACCEPT: TranslationStatus.ACCEPTED, Verdict.REJECT: TranslationStatus.REJECTED}
 
@@ -60,7 +60,7 @@ def _decide(segment: Segment, translations: list[Translation]) -> None:
     elif len(translations) - segment.cycles_forgiven < segment.campaign.max_cycles:
         segments.move(segment, SegmentStatus.TRANSLATING, Wanted(Role.TRANSLATOR, subject=len(translations) + 1))
     else:
-        segments.move(segment, SegmentStatus.STUCK, explanation=f"All {len(translations)} translations were rejected.")
+        ballots.out_of_cycles(segment, translations)
 
 
 def _judge(segment: Segment, translation: Translation) -> Decision:

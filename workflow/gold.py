@@ -67,11 +67,16 @@ def add(campaign: Campaign, units: Iterable[GoldUnit], actor: User | None = None
     if len(stored) > MAX_UNITS:
         raise Refused("too_much_gold", f"A campaign can have at most {MAX_UNITS:,} gold units.")
     GoldUnit.objects.bulk_create(new, batch_size=500)
-    if new:
-        campaign.standings.filter(out_of_gold=True).update(out_of_gold=False)
-        events.log(campaign, Action.GOLD_ADDED, actor, count=len(new))
-        conceal(campaign)
+    if active := sum(unit.state == GoldState.ACTIVE for unit in new):
+        put_to_use(campaign, active, actor)
     return len(new)
+
+
+def put_to_use(campaign: Campaign, count: int, actor: User | None) -> None:
+    """What follows when `count` more units become active."""
+    campaign.standings.filter(out_of_gold=True).update(out_of_gold=False)
+    events.log(campaign, Action.GOLD_ADDED, actor, count=count)
+    conceal(campaign)
 
 
 @transactional

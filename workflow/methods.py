@@ -4,6 +4,7 @@ from typing import Protocol
 
 from marketplace.models import Campaign, Method, Segment
 from workflow import cycles
+from workflow.best_of import rules as best_of
 
 
 class MethodRules(Protocol):
@@ -20,7 +21,7 @@ class MethodRules(Protocol):
         """What to keep in hand for each segment under way."""
 
 
-_RULES: dict[str, MethodRules] = {Method.CYCLES: cycles}
+_RULES: dict[str, MethodRules] = {Method.CYCLES: cycles, Method.BEST_OF: best_of}
 
 
 def rules_of(campaign: Campaign) -> MethodRules:

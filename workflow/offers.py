@@ -1,5 +1,7 @@
 """Finding a worker their next task, or the reason that there is none."""
 
+from dataclasses import replace
+
 from marketplace import clock, compiled, gold, leases, queue, quiz, regions, segments
 from marketplace import standing as records
 from marketplace.models import (
@@ -10,7 +12,9 @@ from marketplace.models import (
     Lease,
     LeaseKind,
     LeaseState,
+    Method,
     Role,
+    Segment,
     SegmentStatus,
     Standing,
     StandingStatus,
@@ -22,9 +26,19 @@ from workflow.assignments import Assignment, NoWork, Reason, show
 from workflow.desk import Desk
 from workflow.methods import rules_of
 from workflow.pay import studies
+from workflow.quality import trials
 
 
 def offer(desk: Desk, role: str, address: str) -> Assignment | NoWork:
+    if not desk.member.from_prolific:
+        return _offer(desk, role, address)
+    study = studies.progress(desk.member, desk.standing(role).role)
+    if study.done >= study.tasks:
+        return NoWork(desk.campaign, role, Reason.STUDY_DONE, study=study)
+    return replace(_offer(desk, role, address), study=study)
+
+
+def _offer(desk: Desk, role: str, address: str) -> Assignment | NoWork:
     standing = desk.standing(role)
     held = leases.held_by(desk.member)
     # Work in hand may be finished whatever has changed since.
@@ -46,10 +60,10 @@ def offer(desk: Desk, role: str, address: str) -> Assignment | NoWork:
 
 def _closed_door(standing: Standing) -> NoWork | None:
     campaign, role = standing.member.campaign, standing.role
-    if standing.member.from_prolific and not studies.has_work_left(standing.member, role):
-        return NoWork(campaign, role, Reason.STUDY_DONE)
     if standing.status == StandingStatus.SUSPENDED:
         return NoWork(campaign, role, Reason.SUSPENDED, standing.suspension)
+    if standing.filtered:
+        return NoWork(campaign, role, Reason.FILTERED)
     if problem := regions.region_problem(standing.member, role):
         return NoWork(campaign, role, Reason.REGION, problem)
     if campaign.status == CampaignStatus.PAUSED:
@@ -69,12 +83,18 @@ def _lease_for(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Rea
         return question
     if circle.has_full_share(standing):
         return Reason.SHARE
+    if trials.applies_to(standing) and (trial := trials.lease(standing, keep=_kept_for_work_under_way(campaign))):
+        return trial
     place = circle.place_of(standing)
     held_until = place.only_queued_before
     if task := queue.queued_before(standing, held_until) if held_until else _find_task(standing):
         return _lease_task(standing, task, place.gold_share)
     reason = _why_none(campaign, standing.role)
     return Reason.HELD_BACK if held_until and reason == Reason.ALL_TAKEN else reason
+
+
+def _kept_for_work_under_way(campaign: Campaign) -> int:
+    return compiled.get(Budget, campaign.pk).under_way * rules_of(campaign).likely_cost(campaign)
 
 
 def _quiz_question(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Reason | None:
@@ -135,9 +155,22 @@ def _unstarted_status(role: str) -> SegmentStatus:
     return SegmentStatus.WAITING if role == Role.TRANSLATOR else SegmentStatus.READY
 
 
+def _next_segment(campaign: Campaign, role: str) -> Segment | None:
+    """Calibration segments come first wherever something waits for them: a model, or the translators' ranks."""
+    status, is_best_of = _unstarted_status(role), campaign.method == Method.BEST_OF
+    segment = None
+    if is_best_of or campaign.keep_top_percent < 100:
+        segment = segments.lock_first(campaign, status, calibration_only=True)
+    segment = segment or segments.lock_first(campaign, status)
+    if not segment and is_best_of and role == Role.TRANSLATOR:
+        # It may have come with too few translations.
+        segment = segments.lock_first(campaign, SegmentStatus.READY)
+    return segment
+
+
 def _start_segment(standing: Standing) -> Task | None:
     campaign = standing.member.campaign
-    segment = segments.lock_first(campaign, _unstarted_status(standing.role))
+    segment = _next_segment(campaign, standing.role)
     if not segment or not _can_finish_another(campaign):
         return None
     rules_of(campaign).advance(segment)

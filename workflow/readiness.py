@@ -8,7 +8,8 @@ from marketplace import gold, quiz
 from marketplace.amounts import format_money
 from marketplace.models import UNDER_WAY, UNSTARTED, Budget, Campaign, Method, Role, StandingStatus
 from validation.votes import NO, YES
-from workflow import cycles
+from workflow import ballots, cycles
+from workflow.best_of import planning
 from workflow.methods import rules_of
 
 # The paper used about this many.
@@ -39,10 +40,11 @@ def estimate(campaign: Campaign) -> Estimate:
     examinees = campaign.standings.filter(status=StandingStatus.QUIZ).values("member").distinct().count()
     quizzes = examinees * quiz.price(campaign, Role.VALIDATOR)
     with_gold = 1 + gold.usual_share(campaign, Role.VALIDATOR)
+    calibrating = planning.extra_cost(campaign, count) if campaign.method == Method.BEST_OF else 0
     return Estimate(
         segments=count,
-        least=count * rules.least_cost(campaign) + quizzes,
-        likely=round(count * rules.likely_cost(campaign) * with_gold) + quizzes,
+        least=count * rules.least_cost(campaign) + calibrating + quizzes,
+        likely=round(count * rules.likely_cost(campaign) * with_gold) + calibrating + quizzes,
     )
 
 
@@ -56,8 +58,8 @@ def _segment_gaps(campaign: Campaign) -> list[Gap]:
 
 
 def _gold_gaps(campaign: Campaign) -> list[Gap]:
-    if campaign.method != Method.CYCLES:
-        return []
+    if campaign.method == Method.BEST_OF:
+        return [Gap(code, message) for code, message in planning.advice(campaign).items()]
     answers = Counter(gold.active(campaign, Role.VALIDATOR).values_list("answer", flat=True))
     total, fewest = answers.total(), min(answers[YES], answers[NO])
     have = f"There are {answers[YES]} right and {answers[NO]} wrong translations in the gold."
@@ -79,7 +81,10 @@ def _gold_gaps(campaign: Campaign) -> list[Gap]:
 def people_needed(campaign: Campaign) -> dict[Role, int]:
     if campaign.method == Method.CYCLES:
         return {Role.TRANSLATOR: 1, Role.VALIDATOR: cycles.fewest_votes(campaign)}
-    return {Role.TRANSLATOR: campaign.max_translations}
+    needed = {Role.TRANSLATOR: campaign.max_translations}
+    if planning.needs_rankers(campaign) and ballots.expects_rankers(campaign):
+        needed[Role.RANKER] = campaign.ballots_wanted
+    return needed
 
 
 def people_gaps(campaign: Campaign) -> list[Gap]:
@@ -89,7 +94,8 @@ def people_gaps(campaign: Campaign) -> list[Gap]:
     for role, needed in people_needed(campaign).items():
         joined = set(able.filter(role=role).values_list("member", flat=True))
         # Nobody judges their own translation.
-        needed += role != Role.TRANSLATOR and bool(joined & translators)
+        authors = campaign.max_translations if role == Role.RANKER else 1
+        needed += min(len(joined & translators), authors) if role != Role.TRANSLATOR else 0
         if role == Role.TRANSLATOR:
             needed = max(needed, ceil(100 / campaign.max_share_percent))
         if len(joined) < needed:

@@ -8,14 +8,18 @@ from marketplace import leases
 from marketplace.models import Campaign, CampaignStatus, Segment
 from marketplace.transactions import transactional
 from workflow import deciding, importing, jobs
+from workflow.quality import background
+from workflow.trust import fraud
 
 
 def sweep() -> None:
     jobs.beat()
     jobs.requeue_lost()
+    fraud.request_due()
     importing.sweep()
     for campaign in Campaign.objects.filter(status__in=[CampaignStatus.PILOT, CampaignStatus.RUNNING]):
         transactional(leases.release_expired)(campaign)
+        jobs.request(background.tend, campaign.pk)
     for campaign in Campaign.objects.filter(Exists(Segment.objects.filter(campaign=OuterRef("pk"), pending=True))):
         jobs.request(deciding.decide_pending, campaign.pk)
 

@@ -1,0 +1,99 @@
+"""Rating a campaign's translators in the thesis's two ways: against references, and by the model."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from django.db.models import QuerySet
+
+from marketplace import clock
+from marketplace.models import Campaign, Method, Role
+from policies.translations.fitting import Fitted
+from ranking.models import TranslatorRank
+from ranking.quality import data
+from ranking.quality.filtering import mean_scores, weighted_pearson
+from ranking.quality.labels import sentence_bleu
+from ranking.quality.ratings import Rating, rate_workers
+from translation.models import Reference, Translation
+from workflow.quality import calibration, state
+
+_RATING = ["rating", "rating_error", "rating_count"]
+
+
+def of(campaign: Campaign) -> dict[str, TranslatorRank]:
+    """Every translator's rank, by member id. Those who have none yet get an unsaved one."""
+    standings = campaign.standings.filter(role=Role.TRANSLATOR).select_related("rank").order_by("pk")
+    return {str(each.member_id): getattr(each, "rank", None) or TranslatorRank(standing=each) for each in standings}
+
+
+def save(ranks: Sequence[TranslatorRank], fields: list[str]) -> None:
+    TranslatorRank.objects.bulk_create(
+        ranks, batch_size=500, update_conflicts=True, update_fields=fields, unique_fields=["standing"]
+    )
+
+
+def _references_decide(campaign: Campaign) -> bool:
+    """A `best-of` model's ratings already hold what the references say, and more. A model of verdicts does not."""
+    if campaign.method == Method.BEST_OF and campaign.quality_models.exists():
+        return False
+    return calibration.progress(campaign).referenced >= campaign.first_k
+
+
+def _against_references(campaign: Campaign) -> QuerySet[Translation]:
+    referenced = calibration.segments_of(campaign).filter(calibration.HAS_REFERENCE)
+    return Translation.objects.filter(segment__in=referenced, member__isnull=False)
+
+
+def by_references(campaign: Campaign) -> None:
+    """Score each translator's first k translations of segments with references, if there are new ones."""
+    written = _against_references(campaign)
+    mark = f"{written.count()}:{campaign.first_k}"
+    if not written.exists() or mark == state.of(campaign).references_read:
+        return
+    references = defaultdict(list)
+    rows = Reference.objects.filter(segment__in=calibration.segments_of(campaign)).order_by("pk")
+    for segment, text in rows.values_list("segment", "text"):
+        references[segment].append(text)
+    counts: Counter[str] = Counter()
+    firsts = []
+    for member, segment, text in written.order_by("pk").values_list("member", "segment", "text"):
+        if counts[str(member)] < campaign.first_k:
+            counts[str(member)] += 1
+            firsts.append((str(member), str(segment), sentence_bleu(text, tuple(references[segment]))))
+    means, ranks = mean_scores((worker, value) for worker, _segment, value in firsts), of(campaign)
+    for worker, rank in ranks.items():
+        rank.reference_score, rank.reference_count = means.get(worker), counts[worker]
+    decides = _references_decide(campaign)
+    if decides:
+        _rate(ranks, rate_workers(firsts).workers, campaign.first_k)
+    save(list(ranks.values()), ["reference_score", "reference_count", *(_RATING if decides else [])])
+    state.update(campaign, references_read=mark)
+
+
+def by_model(campaign: Campaign, fitted: Fitted, segments: Sequence[data.Segment]) -> None:
+    """Equation 4.4.4 over the segments of the latest fit, and its correlation with the ranking by references."""
+    by_references(campaign)
+    scored = [
+        (candidate.worker, score)
+        for segment, scores in zip(segments, fitted.quality.score(segments), strict=True)
+        for candidate, score in zip(segment.candidates, scores, strict=True)
+    ]
+    means, counts, ranks = mean_scores(scored), Counter(worker for worker, _score in scored), of(campaign)
+    for worker, rank in ranks.items():
+        if worker in means:
+            rank.model_score, rank.model_count = means[worker], counts[worker]
+    decides = not _references_decide(campaign)
+    if decides:
+        _rate(ranks, fitted.quality.ratings.workers, campaign.first_k)
+    save(list(ranks.values()), ["model_score", "model_count", *(_RATING if decides else [])])
+    first_k = {worker: rank.reference_score for worker, rank in ranks.items() if rank.reference_score is not None}
+    state.update(campaign, rank_correlation=weighted_pearson(first_k, means, counts), ranked_at=clock.now())
+
+
+def _rate(ranks: Mapping[str, TranslatorRank], ratings: Mapping[str, Rating], least: int) -> None:
+    """A fit reads only recent work, so someone who has stopped keeps the last rating that had enough behind it.
+
+    Otherwise the filtered would drop out of the ranking, and the share kept would be cut again and again.
+    """
+    for worker, rank in ranks.items():
+        if (rating := ratings.get(worker)) and rating.translations >= min(least, rank.rating_count):
+            rank.rating, rank.rating_error, rank.rating_count = rating
