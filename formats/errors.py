@@ -1,4 +1,8 @@
+import re
 from collections.abc import Sequence
+
+# NUL, and half of a surrogate pair.
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class FileError(ValueError):
@@ -9,9 +13,14 @@ class FileError(ValueError):
         self.row = row
 
 
+def showable(text: str) -> str:
+    """Unchecked text may hold what no database stores and no page can send."""
+    return UNSTORABLE.sub("\ufffd", text)
+
+
 def excerpt(value: object) -> str:
     """A piece of the user's file, quoted and short enough for a message."""
-    text = " ".join(str(value)[:200].split())
+    text = " ".join(showable(str(value)[:200]).split())
     return f"“{text}”" if len(text) <= 60 else f"“{text[:57]}…”"
 
 

@@ -11,13 +11,11 @@ from formats import crowdflower, limits, mturk
 from formats.answers import yes_or_no
 from formats.columns import Vocabulary, match_columns, settle_columns
 from formats.corpus import Language
-from formats.errors import FileError, excerpt
+from formats.errors import UNSTORABLE, FileError, excerpt
 from formats.kinds import MORE_REFERENCES, POOR, SHAPES, Kind
 from formats.reading import read_table
 from formats.table import ReadOptions, Table, cell_text, name_key
 
-# No database stores a NUL or half of a surrogate pair.
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 # What shows nothing: spaces, and the zero-width and directional marks.
 INVISIBLE = re.compile(r"[\s\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]*")
 NAME_ROLES = ("id", "document", "worker")

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from formats import crowdflower, mturk
@@ -66,6 +68,10 @@ class Download:
     chunks: Iterator[bytes]
     # For a format that is a zip, the files in it.
     folder: Folder | None = None
+
+    def response(self) -> StreamingHttpResponse:
+        headers = {"Content-Disposition": content_disposition_header(True, self.filename)}
+        return StreamingHttpResponse(self.chunks, content_type=self.content_type, headers=headers)
 
 
 def export(campaign: Campaign, format: str, actor: User | None = None, *, everything: bool = False) -> Download:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from formats.errors import FileError
+from formats.errors import FileError, showable
 from formats.kinds import Kind
 from formats.records import Record
 from formats.table import ReadOptions, cell_text
@@ -15,6 +15,7 @@ from workflow.importing import uploads
 from workflow.importing.checking import Check
 
 ROWS_SHOWN = 10
+CELL_SHOWN = 500
 # A page must not wait for millions of rows. The import itself checks them all.
 ROWS_CHECKED = 20_000
 
@@ -60,10 +61,12 @@ def _preview(record: Import, path: Path, enough: int | None) -> Preview:
     try:
         reading = uploads.read(record, path)
         table = reading.table
-        shown = Preview(reading.kind, table.format, table.encoding, table.columns, notes=table.notes)
+        shown = Preview(
+            reading.kind, table.format, table.encoding, list(map(showable, table.columns)), notes=table.notes
+        )
         shown.mapping = {role: columns[0] for role, columns in reading.matches.items() if len(columns) == 1}
         for _, cells in islice(table.rows(), ROWS_SHOWN):
-            shown.cells.append([_showable(cells.get(column)) for column in table.columns])
+            shown.cells.append([showable(cell_text(cells.get(column))[:CELL_SHOWN]) for column in table.columns])
         shown.records.extend(islice(reading.records(), ROWS_SHOWN))
         for batch in Check(record.campaign, reading).batches():
             shown.rows += batch.rows
@@ -74,8 +77,3 @@ def _preview(record: Import, path: Path, enough: int | None) -> Preview:
     except FileError as error:
         shown.error = str(error)
     return shown
-
-
-def _showable(cell: object) -> str:
-    """These cells have not been checked, so they may be huge or hold what cannot be sent."""
-    return cell_text(cell)[:500].replace("\0", "\ufffd").encode(errors="replace").decode()

@@ -2,6 +2,7 @@
 
 from formats.kinds import Kind
 from workflow.import_models import Import
+from workflow.reports.concern import counted
 
 NOUNS = {
     Kind.SEGMENTS: "segment",
@@ -17,18 +18,14 @@ NOUNS = {
 
 def summary(record: Import) -> str:
     kind = Kind(record.kind)
-    added = _count(record.added, NOUNS[kind])
+    added = counted(record.added, NOUNS[kind])
     if record.segments and kind != Kind.SEGMENTS:
-        added += f" and {_count(record.segments, 'segment')}"
-    sentences = [f"Added {added} from {_count(record.rows, 'row')}."]
+        added += f" and {counted(record.segments, 'segment')}"
+    sentences = [f"Added {added} from {counted(record.rows, 'row')}."]
     if record.copies:
-        sentences.append(f"Repeated sources are translated once, which saves {_count(record.copies, 'translation')}.")
+        sentences.append(f"Repeated sources are translated once, which saves {counted(record.copies, 'translation')}.")
     if record.untranslated:
-        sentences.append(f"{_count(record.untranslated, 'row')} had no translation.")
+        sentences.append(f"{counted(record.untranslated, 'row')} had no translation.")
     if record.added + record.untranslated < record.rows:
         sentences.append("The rest were already there.")
     return " ".join(sentences)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
