@@ -3,6 +3,7 @@ from django.db import models
 from marketplace import clock
 from marketplace.models import Campaign, Standing
 from workflow.import_models import Import, StagedBatch, UploadChunk  # noqa: F401
+from workflow.trust.models import AuditItem, AuditSample, Examination, Suspicion  # noqa: F401
 
 
 class JobRequest(models.Model):

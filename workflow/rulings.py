@@ -2,10 +2,11 @@
 
 from marketplace import events, segments
 from marketplace.errors import Refused
-from marketplace.models import Action, Segment, SegmentStatus, User
+from marketplace.models import Action, GoldState, Segment, SegmentStatus, User
 from marketplace.transactions import transactional
 from translation import recording
 from translation.models import Origin, Translation, TranslationStatus
+from validation.votes import YES
 from workflow.methods import rules_of
 
 
@@ -61,6 +62,8 @@ def reopen(segment: Segment, actor: User | None = None) -> None:
     segment = _lock(segment)
     if segment.status not in (SegmentStatus.ACCEPTED, SegmentStatus.STUCK, SegmentStatus.DROPPED):
         raise Refused("not_settled", "This segment is still open.")
+    if segment.gold_units.filter(state=GoldState.ACTIVE, answer=YES).exists():
+        raise Refused("is_gold", "Translators see this segment's translation as gold. Retire the gold unit first.")
     translations = list(segment.translations.all())
     for translation in translations:
         if translation.chosen or translation.status == TranslationStatus.ACCEPTED:

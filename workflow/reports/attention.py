@@ -3,12 +3,17 @@
 from collections.abc import Callable, Iterable
 
 from marketplace.models import Campaign
+from workflow.pay import checks as pay_checks
 from workflow.reports import hindrances
 from workflow.reports.concern import Concern, Level
 from workflow.reports.overview import Overview, overview
+from workflow.trust import concerns as trust
 
 # Concerns that other parts of the platform know about. Each makes a fixed number of quick queries.
-SOURCES: list[Callable[[Campaign], Iterable[Concern]]] = []
+SOURCES: list[Callable[[Campaign], Iterable[Concern]]] = [
+    trust.concerns,
+    pay_checks.concerns,
+]
 
 
 def concerns(campaign: Campaign, figures: Overview | None = None) -> list[Concern]:
