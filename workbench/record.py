@@ -22,7 +22,15 @@ from workbench.access import member_or_404, user_of, wants_fragment
 from workflow import work
 
 PAGE_SIZE = 20
-HISTORY = (Action.JOINED, Action.ADMITTED, Action.TRUSTED, Action.SUSPENDED, Action.RESTORED)
+HISTORY = (
+    Action.JOINED,
+    Action.ADMITTED,
+    Action.TRUSTED,
+    Action.SUSPENDED,
+    Action.RESTORED,
+    Action.FILTERED,
+    Action.UNFILTERED,
+)
 HISTORY_SHOWN = 30
 
 

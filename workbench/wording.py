@@ -26,10 +26,12 @@ NO_WORK_TITLES = {
     Reason.PAUSED: _("Paused for now"),
     Reason.REGION: _("Not open in your region"),
     Reason.SUSPENDED: _("This work is closed to you"),
+    Reason.FILTERED: _("This work is closed to you"),
     Reason.NO_QUIZ: _("The quiz is not ready"),
     Reason.PILOT_FULL: _("The pilot is complete"),
     Reason.BUDGET: _("Waiting for more budget"),
     Reason.FINISHED: _("All done"),
+    Reason.STUDY_DONE: _("All done"),
 }
 NO_WORK_DETAILS = {
     RegionProblem.DECLARED: _("The country that you gave is not on the list. The admin can admit you by hand."),
@@ -54,6 +56,12 @@ def standing_change(event: Event) -> str:
     cause, right, answered = (event.detail.get(key) for key in ("cause", "gold_right", "gold_answered"))
     if event.action == Action.JOINED:
         return gettext("You joined the campaign.")
+    if event.action == Action.FILTERED:
+        if event.actor_id:
+            return gettext("The admin stopped giving you translations.")
+        return gettext("Other translators' work scored higher, so you are given no more translations.")
+    if event.action == Action.UNFILTERED:
+        return gettext("You may translate again.")
     if event.action == Action.ADMITTED:
         if event.detail["admitted"]:
             return gettext("The admin admitted you, whatever your country.")

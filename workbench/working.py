@@ -23,7 +23,7 @@ from workflow.assignments import Assignment, NoWork, Reason
 
 # The lease is of no more use, so the worker moves on. After any other refusal they mend their answer.
 TOO_LATE = {"skipped", "withdrawn", "task_taken", "budget"}
-UNLIKELY_TO_CHANGE = {Reason.FINISHED, Reason.SUSPENDED, Reason.REGION}
+UNLIKELY_TO_CHANGE = {Reason.STUDY_DONE, Reason.FINISHED, Reason.SUSPENDED, Reason.FILTERED, Reason.REGION}
 RECENT_LEASES = 20
 
 

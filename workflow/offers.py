@@ -126,6 +126,9 @@ def _why_no_quiz(campaign: Campaign, role: str) -> Reason | None:
     """A quiz is worth its price, and the worker's time, only if there can be work after it."""
     if campaign.tasks.filter(role=role, state=TaskState.OPEN).exists():
         return None
+    if role == Role.RANKER:
+        # Most segments never need a ballot.
+        return _why_none(campaign, role)
     budget = compiled.get(Budget, campaign.pk)
     if budget.under_way:
         spare = budget.left - budget.under_way * rules_of(campaign).likely_cost(campaign)

@@ -7,9 +7,10 @@ from datetime import timedelta
 from lab.simulation.crowd import SimulatedWorker
 from marketplace import clock
 from marketplace.errors import Refused
-from marketplace.models import Campaign
+from marketplace.models import Campaign, Method
 from workflow import campaigns, jobs, work
 from workflow.assignments import Assignment, NoWork, Question, Reason
+from workflow.quality import background
 
 # Means, in seconds.
 SHIFT, AWAY, IDLE = 30 * 60, 60 * 60, 3 * 60
@@ -17,7 +18,7 @@ WORKING = {Question.TRANSLATE: 60, Question.VOTE: 12, Question.BALLOT: 25}
 LONGEST_TASK = 10 * 60
 # The chance of changing role after a task, of giving up after finding no work, and of leaving with a task in hand.
 SWITCH, GIVE_UP, WALK_OFF = 0.1, 0.5, 0.05
-JOBS_EVERY = timedelta(seconds=30)
+JOBS_EVERY, SWEEP_EVERY = timedelta(seconds=30), timedelta(minutes=2)
 # The campaign has stalled when nobody has found work for this long.
 STALLED_AFTER = timedelta(hours=12)
 
@@ -31,18 +32,25 @@ class Shifts:
         """Work until the campaign is finished or stalls. Yields each time that the jobs have run."""
         lives = [self._life(worker) for worker in workers]
         due = [(self.time.time, number) for number in range(len(lives))]
-        jobs_due_at = self.time.time
+        jobs_due_at = sweep_due_at = self.time.time
         while due and self.time.time - self.last_answer_at < STALLED_AFTER:
             self.time.time, number = heapq.heappop(due)
             if (pause := next(lives[number], None)) is not None:
                 heapq.heappush(due, (self.time.time + timedelta(seconds=pause), number))
             if self.time.time >= jobs_due_at:
                 jobs_due_at = self.time.time + JOBS_EVERY
+                if self.time.time >= sweep_due_at:
+                    sweep_due_at = self.time.time + SWEEP_EVERY
+                    self._sweep()
                 jobs.run_waiting()
                 yield
                 if campaigns.is_finished(self.campaign):
                     return
         jobs.run_waiting()
+
+    def _sweep(self) -> None:
+        if self.campaign.method == Method.BEST_OF or self.campaign.keep_top_percent < 100:
+            jobs.request(background.tend, self.campaign.pk)
 
     def _life(self, worker: SimulatedWorker) -> Iterator[float]:
         """Yields the seconds until the worker next acts."""

@@ -26,6 +26,11 @@ SETTINGS = {
     "--votes": ("votes_wanted", int, "fixed: votes on each translation"),
     "--accept-above": ("accept_above_percent", int, "fixed: the confidence to pass, in percent"),
     "--max-share": ("max_share_percent", int, "the most that one worker may translate, in percent"),
+    "--delta": ("delta", float, "threshold: the share of the quality of buying everything to keep"),
+    "--per-item": ("per_item", float, "adaptive best-of: translations for a segment, on average"),
+    "--calibration": ("calibration_size", int, "best-of: segments that rankers label for the model"),
+    "--ballots": ("ballots_wanted", int, "best-of: ballots on each of them"),
+    "--keep-top": ("keep_top_percent", int, "the share of translators who go on getting work, in percent"),
     "--quiz": ("quiz_size", int, "questions in the quiz"),
 }
 
@@ -56,6 +61,12 @@ class Command(BaseCommand):
             type=whole_number_between(0, 10_000),
             default=Plan.gold_units,
             help="how many of the first pairs become gold instead of segments (default: %(default)s)",
+        )
+        parser.add_argument(
+            "--references",
+            type=whole_number_between(0, 10**7),
+            default=0,
+            help="give the platform the references of this many segments, to calibrate on instead of ballots",
         )
         parser.add_argument(
             "--workers",
@@ -103,6 +114,7 @@ class Command(BaseCommand):
             crowd=list(chain(*options["workers"])) if options["workers"] else crowd.REFERENCE_CROWD,
             budget=options["budget"],
             gold_units=options["gold"],
+            references=options["references"],
             source=options["source"],
             target=options["target"],
             seed=options["seed"],
@@ -126,7 +138,8 @@ def describe(figures: dict[str, Any]) -> str:
         "Accepted   {accepted:,} of {segments:,} segments; {stuck:,} went to the admin",
         "Precision  {precision:.1%} of the accepted translations are right",
         "Cycles     {mean_cycles:.2f} on average, {most_cycles} at most",
-        "Bought     {translations:,} translations, {votes:,} votes and {gold_answers:,} answers to gold",
+        "Bought     {translations:,} translations, {votes:,} votes, {ballots:,} ballots "
+        "and {gold_answers:,} answers to gold",
         "Spent      ${spent:,.2f} of ${budget:,.2f}",
         "The audit passed.",
     ]
