@@ -4,14 +4,17 @@ from dataclasses import dataclass
 
 # Everyone is let in for this many answers, whatever their first ones look like.
 TRIAL = 3
+# How many spreads of doubt count in a worker's favour.
+OPTIMISM = 0.5
 # A lead smaller than this share of a rating is not worth making anyone wait for.
 NEGLIGIBLE_LEAD = 0.03
 # From this lead on, the better worker has the whole head start.
 FULL_LEAD = 0.1
 
-LONG_RECORD = 30
-PROVEN_ABOVE, DOUBTFUL_BELOW = 0.85, 0.75
-LESS_GOLD, MORE_GOLD = 0.25, 3.0
+# A good record longer than this earns less gold, in proportion.
+SHORT_RECORD = 10
+GOOD_ABOVE, DOUBTFUL_BELOW = 0.8, 0.75
+LEAST_GOLD, MORE_GOLD = 0.2, 3.0
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Estimate:
 
 def clearly_better_above(own: Estimate) -> float:
     """Doubt counts in the worker's favour, so those we know little of keep getting work until we know more."""
-    return float("inf") if own.evidence < TRIAL else (own.mean + own.spread) / (1 - NEGLIGIBLE_LEAD)
+    return float("inf") if own.evidence < TRIAL else (own.mean + OPTIMISM * own.spread) / (1 - NEGLIGIBLE_LEAD)
 
 
 def wait_behind(other_mean: float, own: Estimate) -> float:
@@ -38,6 +41,6 @@ def gold_factor(own: Estimate, *, gold_tests_the_work: bool) -> float:
     A validator who starts to disagree with others gets more, since only gold can suspend. A translator's gold is
     a vote, and more of it would say nothing of their translations.
     """
-    if own.evidence >= LONG_RECORD and own.mean - own.spread >= PROVEN_ABOVE:
-        return LESS_GOLD
+    if own.evidence > SHORT_RECORD and own.mean - own.spread >= GOOD_ABOVE:
+        return max(SHORT_RECORD / own.evidence, LEAST_GOLD)
     return MORE_GOLD if gold_tests_the_work and own.mean < DOUBTFUL_BELOW else 1.0

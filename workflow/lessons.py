@@ -1,7 +1,7 @@
 """The job that learns from a `cycles` campaign's latest votes and gold, for the adaptive policy."""
 
 from collections import defaultdict
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import timedelta
 
 from django.db import transaction
@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from marketplace import clock, compiled
 from marketplace.models import Campaign, GoldAnswer, GoldKind, GoldState, Role, StandingStatus
 from policies.votes.cases import MOST_CASES, Case, Cast, as_one_voice, usual_pairs
-from policies.votes.chance import signals_of
+from policies.votes.chance import Signs
 from translation.models import Translation, TranslationStatus
 from validation.models import Vote
 from validation.votes import YES
@@ -46,10 +46,7 @@ def learn_from_votes(campaign_id: int) -> None:
     if not judged:
         return
     pairs = usual_pairs(judged)
-    independent = [
-        Case(as_one_voice(case.votes, pairs.get(case.author, ())), case.truth, case.author, case.signals)
-        for case in judged
-    ]
+    independent = [replace(case, votes=as_one_voice(case.votes, pairs.get(case.author, ()))) for case in judged]
     lessons = learn([*_gold(campaign), *independent])
     with transaction.atomic():
         # Written first, so that two runs at once take turns.
@@ -79,7 +76,7 @@ def _judged(campaign: Campaign) -> list[Case]:
     settled = Translation.objects.filter(pk__in=ids).exclude(status=TranslationStatus.PENDING).order_by("pk")
     fields = ("pk", "member", "status", "ruled", "segment__source", "cycle", "failed_checks", "score")
     return [
-        Case(casts[pk], status == TranslationStatus.ACCEPTED if ruled else None, member, signals_of(*signs))
+        Case(casts[pk], status == TranslationStatus.ACCEPTED if ruled else None, member, Signs.of(*signs))
         for pk, member, status, ruled, *signs in settled.values_list(*fields)
         if pk in casts
     ]

@@ -13,7 +13,7 @@ from marketplace.models import Campaign, Policy, Role, Segment, StandingStatus
 from marketplace.queue import Wanted
 from policies.votes import adaptive, fixed
 from policies.votes.cases import Cast, as_one_voice
-from policies.votes.chance import Crowd, RatedVote, Validator, before_votes, signals_of
+from policies.votes.chance import Crowd, RatedVote, Signs, Validator, before_votes
 from policies.votes.decision import Decision, Verdict
 from translation.models import Translation
 from validation import votes
@@ -51,8 +51,8 @@ def _adaptive(segment: Segment, translation: Translation) -> Decision:
     lesson = lessons.current(campaign)
     crowd = Crowd(**lesson.crowd)
     author = ratings.of(translation.member_id, Role.TRANSLATOR) if translation.member_id else None
-    signals = signals_of(segment.source, translation.cycle, translation.failed_checks, translation.score)
-    prior = before_votes(author.mean if author else lesson.new_translator, signals, crowd)
+    signs = Signs.of(segment.source, translation.cycle, translation.failed_checks, translation.score)
+    prior = before_votes(author.mean if author else lesson.new_translator, signs, crowd)
     terms = adaptive.Terms(campaign.precision_wanted, _translation_in_votes(campaign))
 
     def weigh(counted: list[Cast], *, can_ask: bool = True) -> Decision:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from policies.votes.chance import Crowd, Validator
+from policies.votes.chance import Crowd, Signs, Validator
 from policies.workers import Estimate
 
 # Learning reads only the latest cases, so that it costs the same in a campaign of any size.
@@ -30,7 +30,7 @@ class Case:
     votes: Sequence[Cast]
     truth: bool | None = None
     author: Hashable | None = None
-    signals: Mapping[str, float] = field(default_factory=dict)
+    signs: Signs = field(default_factory=Signs)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ the translation *looks*: right, wrong or unclear. Most look as they are. The few
 any number of votes can show.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import exp, log
 
@@ -14,8 +14,8 @@ LOOKS = (1.0, 0.5, 0.0)
 USUAL_ACCURACY = 0.85
 # A validator this close to chance says too little to be worth a vote, or to count as one of the two yeses.
 LEAST_TELLING_ACCURACY = 0.6
-FAILED_CHECK = "check:"
-# Scores lie between 0 and 1. This puts their differences on the scale of the other signals.
+FAILED_CHECK_ODDS = 1 / 3
+# Scores lie between 0 and 1. This puts their differences on the scale of the other measures.
 SCORE_SCALE = 5
 
 
@@ -53,42 +53,53 @@ class RatedVote:
 
 
 @dataclass(frozen=True)
+class Signs:
+    """What is known of a translation before any vote, beside who wrote it."""
+
+    # The first text check that it failed, if any. Checks tend to fail together, so a second says little more.
+    failed_check: str = ""
+    measures: Mapping[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, source: str, cycle: int, failed_checks: Sequence[str], score: float | None) -> "Signs":
+        """Length and earlier rejections stand for how hard the sentence is."""
+        measures = {"length": log(1 + len(source)) / 2, "retry": float(cycle > 1)}
+        if score is not None:
+            measures["score"] = SCORE_SCALE * score
+        return cls(next(iter(failed_checks), ""), measures)
+
+
+@dataclass(frozen=True)
 class Crowd:
     """What holds for a campaign as a whole. The defaults are the beliefs that learning starts from."""
 
     good_share: float = 0.5
     unclear_share: float = 0.04
     misleading_share: float = 0.01
-    # What each signal known before voting adds to the log odds of being right, per unit above its usual value.
+    # What each measure adds to the log odds of being right, per unit above its usual value.
     weights: Mapping[str, float] = field(default_factory=dict)
     usual: Mapping[str, float] = field(default_factory=dict)
+    # What failing each check, or none, multiplies the odds by.
+    check_odds: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def looks_if_right(self) -> tuple[float, float, float]:
         """The chance of each of `LOOKS`. Reversed, it serves for a wrong translation."""
         return (1 - self.unclear_share - self.misleading_share, self.unclear_share, self.misleading_share)
 
-    def effect(self, signal: str, value: float) -> float:
-        return self.weights.get(signal, first_weight(signal)) * (value - self.usual.get(signal, 0.0))
+    def odds_from(self, failed_check: str) -> float:
+        return self.check_odds.get(failed_check, FAILED_CHECK_ODDS if failed_check else 1.0)
 
 
-def signals_of(source: str, cycle: int, failed_checks: Iterable[str], score: float | None) -> dict[str, float]:
-    """What is known of a translation before any vote, beside its author. Long and retried sentences are harder."""
-    signals = {"length": log(1 + len(source)) / 2, "retry": float(cycle > 1)}
-    if score is not None:
-        signals["score"] = SCORE_SCALE * score
-    return signals | {FAILED_CHECK + check: 1.0 for check in failed_checks}
-
-
-def first_weight(signal: str) -> float:
-    """A failed text check is bad news until learnt otherwise. Any other signal has to earn its weight."""
-    return -1.0 if signal.startswith(FAILED_CHECK) else 0.0
-
-
-def before_votes(record: float, signals: Mapping[str, float], crowd: Crowd) -> float:
+def before_votes(record: float, signs: Signs, crowd: Crowd) -> float:
     """`record` is the share of the author's translations that are expected to be right."""
-    log_odds = log(record / (1 - record)) + sum(crowd.effect(name, value) for name, value in signals.items())
-    return 1 / (1 + exp(-log_odds))
+    measured = sum(
+        weight * (signs.measures[name] - crowd.usual[name])
+        for name, weight in crowd.weights.items()
+        if name in signs.measures
+    )
+    odds = record / (1 - record) * exp(measured) * crowd.odds_from(signs.failed_check)
+    return odds / (1 + odds)
 
 
 def after_votes(prior: float, votes: Iterable[RatedVote], crowd: Crowd) -> float:
