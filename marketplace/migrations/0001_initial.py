@@ -261,7 +261,7 @@ class Migration(migrations.Migration):
                 (
                     "head_start_minutes",
                     models.PositiveSmallIntegerField(
-                        default=10,
+                        default=30,
                         validators=[
                             django.core.validators.MinValueValidator(0),
                             django.core.validators.MaxValueValidator(1440),
