@@ -41,6 +41,6 @@ def gold_factor(own: Estimate, *, gold_tests_the_work: bool) -> float:
     A validator who starts to disagree with others gets more, since only gold can suspend. A translator's gold is
     a vote, and more of it would say nothing of their translations.
     """
-    if own.evidence > SHORT_RECORD and own.mean - own.spread >= GOOD_ABOVE:
+    if own.evidence > SHORT_RECORD and own.mean >= GOOD_ABOVE:
         return max(SHORT_RECORD / own.evidence, LEAST_GOLD)
     return MORE_GOLD if gold_tests_the_work and own.mean < DOUBTFUL_BELOW else 1.0
