@@ -5,12 +5,17 @@ from typing import Any
 
 from babel.dates import format_timedelta
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 
+from console.forms.fields import country_name
 from marketplace import clock
 from marketplace.amounts import format_money
-from marketplace.models import Campaign
+from marketplace.models import Campaign, GoldKind, GoldUnit
+from workflow import campaigns
+from workflow.readiness import Gap
+from workflow.reports.progress import Progress
+from workflow.reports.workers import name_of
 
 register = template.Library()
 
@@ -24,12 +29,25 @@ TABS = {
     "Model": "model",
     "Files": "files",
     "Payouts": "payouts",
+    "Prolific": "studies",
     "Log": "log",
     "Settings": "settings",
 }
+STATUS_NAMES = {"waiting": "Not started", "ready": "Not judged", "quiz": "In quiz"}
 TONES = {
-    "good": ("accepted", "running", "trusted", "active", "finished"),
-    "info": ("translating", "validating", "scoring", "ranking", "pilot", "quiz", "pending", "proposed"),
+    "good": ("accepted", "running", "trusted", "active", "finished", "paid", "completed"),
+    "info": (
+        "translating",
+        "validating",
+        "scoring",
+        "ranking",
+        "pilot",
+        "quiz",
+        "pending",
+        "proposed",
+        "open",
+        "working",
+    ),
     "warn": ("paused", "stuck"),
     "bad": ("rejected", "suspended"),
 }
@@ -45,6 +63,18 @@ def money(millionths: int | None, campaign: Campaign) -> str:
 def about(millionths: float | None, campaign: Campaign) -> str:
     """Money rounded to the currency's smallest unit."""
     return UNKNOWN if millionths is None else format_money(round(millionths), campaign.currency, exact=False)
+
+
+@register.filter
+def unit_price(millionths: int, campaign: Campaign) -> str:
+    """Money to three significant digits, for an average that may be less than a cent."""
+    return format_money(int(float(f"{millionths:.3g}")), campaign.currency)
+
+
+@register.filter
+def points(score: float) -> str:
+    """A score between 0 and 1, out of 100."""
+    return f"{100 * score:.1f}"
 
 
 @register.filter
@@ -83,6 +113,37 @@ def tone(status: str) -> str:
     return next((name for name, statuses in TONES.items() if status in statuses), "")
 
 
+@register.filter
+def status_name(status: str) -> str:
+    return STATUS_NAMES.get(status, status.capitalize())
+
+
+@register.simple_tag
+def status_badge(campaign: Campaign, progress: Progress | None = None) -> str:
+    is_finished = bool(campaign.launched_at) and not progress.open if progress else campaigns.is_finished(campaign)
+    status = "finished" if is_finished else campaign.status
+    return format_html('<span class="badge {}">{}</span>', tone(status), status_name(status))
+
+
+@register.filter
+def gap_tone(gaps: list[Gap]) -> str:
+    return "bad" if any(gap.blocks_launch for gap in gaps) else "warn" if gaps else "good"
+
+
+@register.filter
+def country(code: str) -> str:
+    return country_name(code) or "Unknown"
+
+
+@register.filter
+def known_text(unit: GoldUnit) -> str:
+    """A pair's translation, or a control's best."""
+    return unit.candidates[int(unit.answer) if unit.kind == GoldKind.CONTROL else 0]
+
+
+register.filter("name", name_of)
+
+
 def _sentence(text: str, language: str, is_rtl: bool, size: str) -> str:
     markup = '<span class="sentence block {}" lang="{}" dir="{}" translate="no">{}</span>'
     return format_html(markup, size, language, "rtl" if is_rtl else "ltr", text)
@@ -101,11 +162,6 @@ def target_text(context: template.Context, text: str, size: str = "") -> str:
 @register.inclusion_tag("console/parts/tabs.html", takes_context=True)
 def campaign_tabs(context: template.Context) -> dict[str, Any]:
     """The current tab is the one whose address is the longest beginning of the page's."""
-    links = {}
-    for label, name in TABS.items():
-        try:
-            links[label] = reverse(f"console:{name}", args=[context["campaign"].pk])
-        except NoReverseMatch:
-            continue
+    links = {label: reverse(f"console:{name}", args=[context["campaign"].pk]) for label, name in TABS.items()}
     current = max((link for link in links.values() if context["request"].path.startswith(link)), key=len)
     return {"links": links, "current": current}

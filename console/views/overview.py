@@ -1,10 +1,76 @@
+"""A campaign's first page: a checklist until it is launched, and from then on its figures."""
+
+from typing import Any
+
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from console.access import AdminRequest, campaign_view
-from marketplace.models import Campaign
+from console.charts import overview as charts
+from console.recent import recent
+from marketplace import budget, gold
+from marketplace.models import Campaign, Role
+from workflow import readiness
+from workflow.reports import attention, overview
+from workflow.reports.assurance import assurance
+from workflow.reports.concern import Concern
+from workflow.reports.overview import Overview
+from workflow.reports.pilot import unlabelled
+from workflow.reports.progress import progress
 
 
 @campaign_view
-def overview(request: AdminRequest, campaign: Campaign) -> HttpResponse:
-    return render(request, "console/overview.html", {"campaign": campaign})
+def page(request: AdminRequest, campaign: Campaign) -> HttpResponse:
+    if campaign.launched_at:
+        return render(request, "console/overview.html", _figures(campaign))
+    return render(request, "console/checklist.html", _checklist(campaign))
+
+
+def _figures_and_concerns(campaign: Campaign) -> tuple[Overview, list[Concern]]:
+    figures = overview.overview(campaign)
+    return figures, attention.concerns(campaign, figures)
+
+
+def _figures(campaign: Campaign) -> dict[str, Any]:
+    figures, concerns = recent(_figures_and_concerns, campaign)
+    grounds = recent(assurance, campaign)
+    return {
+        "campaign": campaign,
+        "figures": figures,
+        "concerns": concerns,
+        "assurance": grounds,
+        "precision_bar": grounds.precision and charts.precision_bar(grounds.precision),
+        "progress_bar": charts.progress_bar(figures.progress),
+        "money_bar": charts.money_bar(figures),
+        "burn_down": charts.burn_down(figures),
+        "spending": charts.spending(figures, campaign.currency),
+        "funnel": charts.funnel_bars(figures.funnel),
+    }
+
+
+def _checklist(campaign: Campaign) -> dict[str, Any]:
+    gaps = readiness.gaps(campaign)
+
+    def about(*topics: str) -> list[readiness.Gap]:
+        return [gap for gap in gaps if any(topic in gap.code for topic in topics)]
+
+    by_step = {
+        "segments": about("segments"),
+        "gold": about("gold", "control"),
+        "people": about("too_few"),
+        "money": about("budget"),
+    }
+    return {
+        "campaign": campaign,
+        "gaps": by_step,
+        "other_gaps": [gap for gap in gaps if not any(gap in found for found in by_step.values())],
+        "is_blocked": any(gap.blocks_launch for gap in gaps),
+        "progress": progress(campaign),
+        "gold_units": gold.active(campaign, Role.VALIDATOR).count(),
+        "unlabelled": unlabelled(campaign).count(),
+        "pilot_cost": campaign.pilot_size * campaign.translation_price,
+        "members": campaign.members.filter(user__isnull=False).count(),
+        "balance": budget.balance(campaign),
+        "estimate": readiness.estimate(campaign),
+        "concerns": attention.concerns(campaign),
+    }

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Avg, Count, F, Q
+from django.db.models import Count, F, Q
 
 from marketplace.models import Campaign, GoldAnswer, GoldState, StandingStatus
-from workflow.reports.progress import translations_of
+from workflow.trust.agreement import Agreement, agreement
+from workflow.trust.audits import Precision, precision
 
 
 @dataclass(frozen=True)
 class Assurance:
-    # The mean confidence of the segments' texts, where validators have decided.
-    confidence: float | None
+    precision: Precision | None
+    agreement: Agreement | None
     # Of the workers who are trusted now.
     gold_accuracy: float | None
     trusted: int
@@ -28,5 +29,5 @@ def assurance(campaign: Campaign) -> Assurance:
     marks = answers.exclude(gold__state=GoldState.RETIRED).aggregate(
         all=Count("pk"), right=Count("pk", filter=Q(given=F("gold__answer")))
     )
-    texts = translations_of(campaign).filter(chosen=True, ruled=False).aggregate(confidence=Avg("confidence"))
-    return Assurance(texts["confidence"], marks["right"] / marks["all"] if marks["all"] else None, **people)
+    accuracy = marks["right"] / marks["all"] if marks["all"] else None
+    return Assurance(precision(campaign), agreement(campaign), accuracy, **people)

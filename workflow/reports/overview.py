@@ -26,6 +26,11 @@ class Overview:
     median_hourly_rate: int | None
 
     @property
+    def other_spending(self) -> int:
+        """Quizzes and bonuses."""
+        return max(self.balance.spent - sum(purchase.paid for purchase in self.purchases.values()), 0)
+
+    @property
     def shortfall(self) -> int:
         return max(self.forecast.final_cost - self.balance.total, 0)
 

@@ -83,6 +83,10 @@ class Story:
     skips: int
     cost: int
 
+    @property
+    def has_open_flags(self) -> bool:
+        return any(flag.is_open for flag in self.flags)
+
 
 def _person(member: Member) -> Person:
     return Person(member.pk, name_of(member))

@@ -1,0 +1,65 @@
+// Needs `all` from console.js.
+
+// Only the settings that the chosen method and policy use are shown.
+function showWhatApplies(form) {
+  const { method, policy } = form.elements;
+  if (method.value === "cycles" && policy.value === "threshold") policy.value = "adaptive";
+  for (const part of all("[data-applies]", form)) {
+    part.hidden = !part.dataset.applies.split(" ").includes(`${method.value}:${policy.value}`);
+  }
+}
+for (const radio of all("[name=method], [name=policy]")) radio.onchange = () => showWhatApplies(radio.form);
+
+for (const button of all("[data-preset]")) {
+  button.onclick = () => {
+    for (const [name, value] of Object.entries(JSON.parse(button.dataset.preset))) button.form.elements[name].value = value;
+    document.getElementById("numbers").open = true;
+  };
+}
+
+// Prices follow the hourly rate, and each says what it comes to by the hour.
+const rate = document.getElementById("hourly-rate");
+const rounded = (amount) => Number(Number(amount.toPrecision(2)).toFixed(6));
+
+function showHourly(part) {
+  const hourly = (part.querySelector("input").value * 3600) / part.dataset.seconds;
+  part.querySelector("output").value = hourly ? `, that is ${hourly.toFixed(2)} an hour` : "";
+}
+
+function suggestPrices() {
+  if (!(rate.value > 0)) return;
+  for (const part of all("[data-seconds]")) {
+    part.querySelector("input").value = rounded((rate.value * part.dataset.seconds) / 3600);
+    showHourly(part);
+  }
+  const floor = document.querySelector("[data-share-of-rate]");
+  floor.querySelector("input").value = rounded(rate.value * floor.dataset.shareOfRate);
+}
+
+if (rate) {
+  rate.oninput = suggestPrices;
+  for (const part of all("[data-seconds]")) {
+    part.oninput = () => showHourly(part);
+    showHourly(part);
+  }
+  suggestPrices();
+}
+
+// The slider for δ and the points of its curve move together.
+const slider = document.getElementById("delta-slider");
+
+function showDelta() {
+  const chosen = slider.value - slider.min;
+  all("[data-point]").forEach((figures, index) => (figures.hidden = index !== chosen));
+  all(".point").forEach((point, index) => point.classList.toggle("chosen", index === chosen));
+}
+
+if (slider) {
+  slider.oninput = showDelta;
+  all(".point").forEach((point, index) => {
+    point.onclick = () => {
+      slider.value = Number(slider.min) + index;
+      showDelta();
+    };
+  });
+}
