@@ -2,10 +2,13 @@
 
 import json
 import logging
+import re
 import traceback
 from datetime import UTC, datetime
 
 from django.http import HttpRequest
+
+FRAME = re.compile(r'^  File "(.+)", line (\d+), in (\S+)\n(?:    .*\n)*([\w.]*)', re.MULTILINE)
 
 
 def route_of(request: HttpRequest) -> str:
@@ -15,30 +18,26 @@ def route_of(request: HttpRequest) -> str:
 
 class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
+        message, stack = record.getMessage(), ""
+        if isinstance(request := getattr(record, "request", None), HttpRequest):
+            # Django's wording quotes the path and headers.
+            message = f"{getattr(record, 'status_code', 'Error')} at {route_of(request)}"
+        elif record.name == "django-q":
+            # A failed job's error and traceback follow its name.
+            message, _, stack = message.partition(" - ")
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
             "logger": record.name,
-            "message": _message(record),
+            "message": message,
             **getattr(record, "fields", {}),
         }
-        if record.exc_info and record.exc_info[1]:
-            error = record.exc_info[1]
-            # An error's own text often quotes the value at fault, so give only its kind and its place.
-            line["error"] = type(error).__qualname__
+        if record.exc_info and (error := record.exc_info[1]):
+            stack = "".join(traceback.format_exception(error, chain=False))
             if code := getattr(error.__cause__, "sqlstate", None) or getattr(error.__cause__, "sqlite_errorname", None):
                 line["database_code"] = code
-            frames = traceback.extract_tb(error.__traceback__)
-            line["traceback"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
+        # An error's own text often quotes the value at fault, so give only its kind and its place.
+        if frames := FRAME.findall(stack):
+            line["error"] = frames[-1][3]
+            line["traceback"] = [f"{file}:{number} {function}" for file, number, function, _ in frames]
         return json.dumps(line)
-
-
-def _message(record: logging.LogRecord) -> str:
-    request = getattr(record, "request", None)
-    if isinstance(request, HttpRequest):
-        # Django's wording quotes the path and headers.
-        return f"{getattr(record, 'status_code', 'Error')} at {route_of(request)}"
-    if record.name == "django-q":
-        # After the job's name comes its error's text, which the table of failed jobs keeps.
-        return record.getMessage().partition(" - ")[0]
-    return record.getMessage()

@@ -4,7 +4,6 @@ import logging
 import os
 import time
 from collections.abc import Iterator
-from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Count
@@ -22,7 +21,7 @@ from crowdplatform.middleware import Handler
 from marketplace import clock
 from marketplace.amounts import MILLION
 from marketplace.models import Budget, Campaign, Lease, LeaseState
-from workflow.models import Heartbeat
+from workflow.jobs import runner_is_up
 
 request_log = logging.getLogger("crowdplatform.requests")
 
@@ -33,10 +32,6 @@ REQUEST_SECONDS = Histogram(
     buckets=[0.01, 0.025, 0.1, 0.25, 1, 5],
     registry=None,
 )
-
-
-def runner_is_up() -> bool:
-    return Heartbeat.objects.filter(beat_at__gt=clock.now() - timedelta(minutes=3)).exists()
 
 
 def observe_requests(get_response: Handler) -> Handler:

@@ -251,7 +251,7 @@ LOGGING = {
     "loggers": {
         "django": {"level": "WARNING"},
         "django.request": {"level": "ERROR"},
-        "django-q": {"handlers": ["stderr"]},
+        "django-q": {"handlers": ["stderr"], "propagate": False},
         "crowdplatform.requests": {"level": "INFO" if json_logs else "WARNING"},
     },
 }

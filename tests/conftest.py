@@ -2,16 +2,17 @@
 
 import os
 import shutil
-from urllib.parse import urlsplit
 
 import pytest
 from django.conf import settings as django_settings
 from django.core.cache import caches
 from django.db import connection
 from django.db.backends.sqlite3.base import DatabaseOperations as SQLiteOperations
+from django.utils import translation
 from playwright.sync_api import sync_playwright
 
 from tests.processes import CROWDPLATFORM, running
+from tests.site import database_url
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 
@@ -49,6 +50,12 @@ def _empty_caches(request):
     if {"transactional_db", "live_server"} & set(request.fixturenames) or (marker and marker.kwargs.get("transaction")):
         request.getfixturevalue("transactional_db")
         caches["default"].clear()
+
+
+@pytest.fixture(autouse=True)
+def _default_language():
+    """The test client leaves its last request's language active in this thread."""
+    translation.deactivate()
 
 
 @pytest.fixture(scope="module")
@@ -97,10 +104,7 @@ def page(new_page):
 def site_env(transactional_db):
     """The environment in which another process works on the test database."""
     name = connection.settings_dict["NAME"]
-    if connection.vendor == "sqlite":
-        url = f"sqlite:///{name}"
-    else:
-        url = urlsplit(os.environ["TEST_DATABASE_URL"])._replace(path=f"/{name}").geturl()
+    url = f"sqlite:///{name}" if connection.vendor == "sqlite" else database_url(name)
     return {**os.environ, "DATABASE_URL": url}
 
 

@@ -5,7 +5,9 @@ import subprocess
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
+import psutil
 import requests
 
 from tests.processes import CROWDPLATFORM, free_port, running, wait_until
@@ -24,6 +26,14 @@ class Node:
     def output(self):
         return self.log.read_text()
 
+    def service(self, name):
+        """The first process of "web" or "jobs", or None while it is being restarted."""
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                if f"crowdplatform.serving.{name}" in child.cmdline():
+                    return child
+        return None
+
     def answers(self, path="/healthz"):
         assert self.process.poll() is None, self.output()
         with suppress(requests.RequestException):
@@ -31,12 +41,12 @@ class Node:
 
 
 @contextmanager
-def serving(env, folder, *options, command="serve"):
+def serving(env, folder, *options, command="serve", port=None):
     """Start a node, and wait until it is ready. Its output goes to a file in `folder`."""
-    port = free_port()
+    port = port or free_port()
     log = folder / f"node-{port}.log"
     arguments = [*CROWDPLATFORM, command, "--port", str(port), *options]
-    with log.open("w") as file, running(arguments, env=env, stdout=file, stderr=file) as process:
+    with log.open("a") as file, running(arguments, env=env, stdout=file, stderr=file) as process:
         node = Node(process, port, log)
         wait_until(lambda: "Running jobs" in node.output() if "jobs" in options else node.answers(), 120)
         yield node
@@ -59,6 +69,11 @@ def submit(session, url, **fields):
 
 def home_env(home, **variables):
     return {**os.environ, "CROWDPLATFORM_HOME": str(home), **variables}
+
+
+def database_url(name):
+    """Of a database on the tests' PostgreSQL server."""
+    return urlsplit(os.environ["TEST_DATABASE_URL"])._replace(path=f"/{name}").geturl()
 
 
 def command(env, *arguments, check=True):

@@ -9,17 +9,12 @@ import django
 django.setup()
 
 from django_q.cluster import Sentinel  # noqa: E402
-from django_q.scheduler import scheduler  # noqa: E402
 
 from crowdplatform.serving.supervisor import stop_with_supervisor  # noqa: E402
+from workflow import sweep  # noqa: E402
 
 
 class Cluster(Sentinel):
-    def guard(self) -> None:
-        # django-q2 would leave the first sweep for 30 seconds.
-        scheduler(broker=self.broker)
-        super().guard()
-
     def reincarnate(self, process: multiprocessing.Process) -> None:
         # A process that was killed may hold the lock of the cluster's queue, and its successor would wait
         # for that forever. Ending here makes the supervisor start a whole new cluster.
@@ -31,4 +26,5 @@ class Cluster(Sentinel):
 if __name__ == "__main__":
     stopping = multiprocessing.Event()
     stop_with_supervisor(stopping.set)
+    sweep.schedule()
     Cluster(stopping, multiprocessing.Event(), uuid.uuid4())

@@ -1,5 +1,6 @@
 import json
 import logging
+import traceback
 from datetime import timedelta
 
 import pytest
@@ -10,14 +11,14 @@ from crowdplatform import admins
 from crowdplatform.logs import JsonFormatter
 from marketplace import clock
 from marketplace.models import Budget, Campaign
-from workflow.models import Heartbeat
+from workflow import jobs
 
 pytestmark = pytest.mark.django_db
 
 
 def test_a_silent_job_runner_fails_readiness_but_not_health(client):
     with clock.virtual() as time:
-        Heartbeat.objects.create(pk=1, beat_at=clock.now())
+        jobs.beat()
         assert client.get("/readyz").status_code == 200
         time.advance(timedelta(minutes=10))
         assert client.get("/readyz").status_code == 503
@@ -62,3 +63,13 @@ def test_logs_hold_no_token_address_or_value(client, caplog):
     assert error["traceback"][-1].endswith(" fail")
     for private in (link.split("/")[-2], "192.0.2.7", "ada@example.org"):
         assert private not in "".join(lines)
+
+
+def test_a_failed_job_is_logged_without_its_errors_text():
+    try:
+        int("ada@example.org")
+    except ValueError as error:
+        message = f"Failed 'workflow.jobs.run' (name) - {error} : {traceback.format_exc()}"
+    line = JsonFormatter().format(logging.makeLogRecord({"name": "django-q", "msg": message, "levelname": "ERROR"}))
+    assert json.loads(line)["error"] == "ValueError"
+    assert "ada@example.org" not in line

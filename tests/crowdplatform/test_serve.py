@@ -57,11 +57,9 @@ def test_first_start_to_clean_stop(tmp_path):
 def test_killed_processes_come_back_and_a_killed_supervisor_leaves_none(tmp_path):
     with serving(home_env(tmp_path / "home"), tmp_path, "--workers", "1") as node:
         wait_until(lambda: node.answers("/readyz"), 25)
-        services = psutil.Process(node.process.pid).children()
-        web, jobs = sorted(services, key=lambda process: "crowdplatform.serving.jobs" in process.cmdline())
         first_generation = descendants(node)
-        web.kill()
-        jobs.children()[0].kill()
+        node.service("web").kill()
+        node.service("jobs").children()[0].kill()
         wait_until(lambda: all_ended(first_generation))
         wait_until(node.answers)
         wait_until(lambda: len(descendants(node)) == len(first_generation))

@@ -1,0 +1,141 @@
+"""Judgments per second, and CPU per judgment, over HTTP on loopback: our pages, our API and Label Studio.
+
+    python benchmarks/load.py --segments 10000 100000 --label-studio
+    python benchmarks/load.py --segments 10000 1000000
+    python benchmarks/load.py --segments 1000000 --finished 0.9
+    python benchmarks/load.py --segments 1000000 --history 10000
+    python benchmarks/load.py --users 200
+    python benchmarks/load.py --users 50 --sqlite --busy
+
+A judgment is one answer sent and the next task received. Ours does its whole job meanwhile: quiz, gold, budget,
+ledger, text checks, the default policy, the job runner and the request log. All systems get the same scratch
+PostgreSQL with durable commits, the same server with the same processes and threads, and the same client, which
+shares the machine's cores with them. "CPU ms" is the sum for each judgment of the web server, the job runner and
+PostgreSQL. A short run makes much of the job runner's start and its first fit.
+"""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, nullcontext
+from pathlib import Path
+
+from benchmarks.loads import chores, label_studio, site
+from benchmarks.loads.driver import Result, drive
+from benchmarks.loads.workers import ApiWorker, PageWorker
+from tests.postgres import Postgres, scratch_postgres
+from tests.site import command, serving
+
+WAYS = {"pages": PageWorker, "api": ApiWorker}
+LONGEST_SECONDS = 600
+COLUMNS = "{:<13}{:>10}{:>9}{:>8}{:>7}{:>7}{:>7}{:>11}{:>8}{:>9}{:>8}{:>9}"
+HEADINGS = [
+    "",
+    "segments",
+    "per s",
+    "CPU ms",
+    "web",
+    "jobs",
+    "db",
+    "median ms",
+    "p99 ms",
+    "no work",
+    "errors",
+    "× peer",
+]
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    add = parser.add_argument
+    add("--segments", type=int, nargs="+", default=[10_000], help="one run for each size")
+    add("--finished", type=float, default=0, help="share of the segments that other workers have finished")
+    add("--history", type=int, default=0, help="answers behind the average user, on segments beyond --segments")
+    add("--users", type=int, default=16)
+    add("--translators", type=float, default=0.3, help="share of the users who translate; the rest validate")
+    add("--policy", help="instead of the default")
+    add("--through", nargs="+", choices=WAYS, default=list(WAYS))
+    add("--seconds", type=float, default=30, help=f"to measure for, at most {LONGEST_SECONDS}")
+    add("--warm-up", type=float, default=10, help="seconds, which must cover the users' quizzes")
+    add("--workers", type=int, default=2, help="web processes")
+    add("--threads", type=int, default=4, help="in each web process")
+    add("--sqlite", action="store_true")
+    add("--busy", action="store_true", help="keep a large import and a model fit running meanwhile")
+    add("--audit", action="store_true", help="run `crowdplatform audit` afterwards")
+    add("--label-studio", action="store_true", help="measure it too; installs it from PyPI into --peer-folder")
+    add("--peer-folder", type=Path, default=Path(tempfile.gettempdir()) / "crowdplatform-label-studio")
+    options = parser.parse_args()
+    if options.seconds + options.warm_up > LONGEST_SECONDS:
+        parser.error(f"a run lasts at most {LONGEST_SECONDS} seconds")
+    if options.label_studio and (options.sqlite or options.finished or options.history or options.busy):
+        parser.error("Label Studio is compared only on a new campaign on PostgreSQL")
+    return options
+
+
+def measure_ours(
+    options: argparse.Namespace, segments: int, server: Postgres | None, folder: Path
+) -> Iterator[tuple[str, Result]]:
+    env = site.environment(folder / "home", site.new_database(server) if server else "")
+    plan = {
+        "segments": segments,
+        "users": options.users,
+        "translators": max(round(options.users * options.translators), 1),
+        # A fit needs finished work to learn from.
+        "finished": options.finished or (0.2 if options.busy else 0),
+        "history": options.history,
+        "policy": options.policy,
+    }
+    crowd = site.call(env, "population", plan)
+    with serving(env, folder, "--workers", str(options.workers), "--threads", str(options.threads)) as node:
+        pids = {name: node.service(name).pid for name in ("web", "jobs")} | ({"db": server.pid} if server else {})
+        for way in options.through:
+            users = [WAYS[way](node.port, crowd["campaign"], *user).step for user in enumerate(crowd["users"])]
+            with chores.in_background(env, folder) if options.busy else nullcontext():
+                result = drive(users, options.seconds, options.warm_up, pids)
+            yield way, result
+    for line in [line for line in node.output().splitlines() if '"level": "error"' in line][:5]:
+        print(line, file=sys.stderr)
+    if options.audit:
+        print(command(env, "audit").stdout.strip())
+
+
+def measure_label_studio(options: argparse.Namespace, segments: int, server: Postgres, folder: Path) -> Result:
+    label_studio.install(options.peer_folder)
+    database = site.new_database(server)
+    with label_studio.serving(options.peer_folder, database, folder, options.workers, options.threads) as (port, pid):
+        users = label_studio.prepare(port, segments, options.users)
+        site.execute(database, "VACUUM ANALYZE")
+        return drive(users, options.seconds, options.warm_up, {"web": pid, "db": server.pid})
+
+
+def report(name: str, segments: int, result: Result, peer: Result | None = None) -> None:
+    parts = [result.cpu_ms.get(part, 0) for part in ("web", "jobs", "db")]
+    figures = [result.per_second, sum(parts), *parts]
+    cells = [f"{figure:.1f}" for figure in figures] + [f"{result.median_ms:.0f}", f"{result.p99_ms:.0f}"]
+    ratio = f"{result.per_second / peer.per_second:.1f}" if peer else ""
+    print(COLUMNS.format(name, f"{segments:,}", *cells, result.without_work, result.errors.total(), ratio), flush=True)
+    for error, times in result.errors.most_common(3):
+        print(f"  {times} × {error}")
+
+
+def main() -> int:
+    options, errors = parse_options(), 0
+    print(COLUMNS.format(*HEADINGS), flush=True)
+    for segments in options.segments:
+        with ExitStack() as stack:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="crowdplatform-load-")))
+            tuning = {"shared_buffers": "2GB", "max_wal_size": "8GB"}
+            server = None if options.sqlite else stack.enter_context(scratch_postgres(**tuning))
+            peer = None
+            if options.label_studio:
+                peer = measure_label_studio(options, segments, server, folder)
+                report("Label Studio", segments, peer)
+            for way, result in measure_ours(options, segments, server, folder):
+                report(way, segments, result, peer)
+                errors += result.errors.total()
+    return 1 if errors else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,162 @@
+"""A campaign of any size and age: `python -m benchmarks.loads.population`, on the environment's database.
+
+Past work is a few segments that go through the real workflow, whose rows are then copied in SQL. Reads the
+arguments of `build` as JSON, and prints the campaign's id and its users' credentials.
+"""
+
+import json
+import math
+import os
+import random
+import sys
+from itertools import count
+
+import django
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "crowdplatform.settings"
+django.setup()
+
+from django.core.management.color import no_style  # noqa: E402
+from django.db import connection, transaction  # noqa: E402
+from django.db.models import Max, Model, Sum  # noqa: E402
+from django.test import Client  # noqa: E402
+
+from benchmarks.loads import sentences  # noqa: E402
+from crowdplatform import schema  # noqa: E402
+from formats.streams import batches  # noqa: E402
+from marketplace import tokens  # noqa: E402
+from marketplace.models import Budget, Campaign, Lease, LedgerEntry, Role, Segment, Task  # noqa: E402
+from marketplace.text import fingerprint  # noqa: E402
+from tests.world import Worker, make_admin, make_campaign  # noqa: E402
+from translation.models import Translation  # noqa: E402
+from validation.models import Vote  # noqa: E402
+from workflow import gold, jobs  # noqa: E402
+from workflow.assignments import Assignment, Question  # noqa: E402
+
+WORK = [Segment, Task, Lease, Translation, Vote, LedgerEntry]
+GOLD_UNITS = 2000
+TEMPLATE_SEGMENTS = 40
+
+numbers = count(1)
+chance = random.Random(0)
+
+
+def build(segments: int, users: int, translators: int, finished: float = 0, history: int = 0, policy: str = "") -> dict:
+    schema.migrate()
+    policy = policy or Campaign().policy
+    campaign = make_campaign(0, "10000000", launch=False, manager=make_admin(), name="load", policy=policy)
+    sources = [sentences.source(-number) for number in range(1, GOLD_UNITS + 1)]
+    pairs = [(source, number % 2 == 0) for number, source in enumerate(sources)]
+    gold.add(campaign, [gold.pair(text, sentences.translation(text, right), right, "Seats.") for text, right in pairs])
+    # `make_campaign` turned gold off, and past work has none, because a worker sees each gold unit only once.
+    usual = {name: getattr(Campaign(), name) for name in ("vote_gold_percent", "translation_gold_percent")}
+    Campaign.objects.filter(pk=campaign.pk).update(status="running", launched_at=campaign.created_at, quiz_size=10)
+    campaign.refresh_from_db()
+
+    crowd = hire(campaign, users, translators)
+    past = hire(campaign, 16, 4) if finished else []
+    done = finish(campaign, past, wanted_segments=round(segments * finished)) if finished else 0
+    if history:
+        finish(campaign, crowd, wanted_answers=history)
+    add_segments(campaign, segments - done)
+    Campaign.objects.filter(pk=campaign.pk).update(**usual)
+    campaign.standings.filter(member__in=[worker.member for worker in past]).update(active_at=None)
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # What autovacuum and the checkpointer would long have done.
+            cursor.execute("VACUUM ANALYZE")
+            cursor.execute("CHECKPOINT")
+    return {"campaign": campaign.pk, "users": [credentials(worker) for worker in crowd]}
+
+
+def hire(campaign: Campaign, users: int, translators: int) -> list[Worker]:
+    return [Worker(campaign, Role.TRANSLATOR if seat < translators else Role.VALIDATOR) for seat in range(users)]
+
+
+def add_segments(campaign: Campaign, how_many: int) -> None:
+    for batch in batches((next(numbers) for _ in range(how_many)), 5000):
+        texts = {f"s{number}": sentences.source(number) for number in batch}
+        Segment.objects.bulk_create(
+            Segment(campaign=campaign, external_id=name, source=text, fingerprint=fingerprint(text))
+            for name, text in texts.items()
+        )
+
+
+def answer(worker: Worker) -> bool:
+    task = worker.next()
+    if not isinstance(task, Assignment):
+        return False
+    if task.question == Question.TRANSLATE:
+        is_yes = task.pair and sentences.is_right(task.pair.translation)
+        worker.submit(task, text=sentences.translate(task.source, chance), is_yes=is_yes, confirmed=True)
+    else:
+        worker.submit(task, is_yes=sentences.is_right(task.candidates[0]))
+    return True
+
+
+def finish(campaign: Campaign, workers: list[Worker], wanted_segments: int = 0, wanted_answers: int = 0) -> int:
+    """Have these workers finish so many segments, or give so many answers each on average. Returns the segments."""
+    before = last_ids()
+    add_segments(campaign, TEMPLATE_SEGMENTS)
+    while sum(map(answer, workers)):
+        jobs.run_waiting()
+    answers_each = Lease.objects.filter(segment__gt=before[Segment]).count() / len(workers)
+    rounds = max(wanted_segments // TEMPLATE_SEGMENTS, math.ceil(wanted_answers / answers_each), 1)
+    if rounds > 1:
+        copy_work(before, rounds - 1)
+    Budget.objects.update(committed=LedgerEntry.objects.aggregate(sum=Sum("amount"))["sum"])
+    return rounds * TEMPLATE_SEGMENTS
+
+
+def last_ids() -> dict[type[Model], int]:
+    return {model: model.objects.aggregate(last=Max("pk"))["last"] or 0 for model in WORK}
+
+
+def copy_work(before: dict[type[Model], int], copies: int) -> None:
+    """Repeat the rows made since `before`, less the quizzes and gold, with their ids and references moved along."""
+    stride = {model: last - before[model] for model, last in last_ids().items()}
+    on_postgres = connection.vendor == "postgresql"
+    subject = f"subject + CASE WHEN role = 'validator' THEN n * {stride[Translation]} ELSE 0 END"
+    special = {
+        "external_id": "external_id || '-' || n",
+        "fingerprint": "fingerprint / 2 + n",
+        "key": f"'lease:' || (lease_id + n * {stride[Lease]})",
+        "token": "gen_random_uuid()" if on_postgres else "lower(hex(randomblob(16)))",
+        "subject": subject,
+        "gold_id": "NULL",
+    }
+    only = {
+        Lease: "task_id IS NOT NULL",
+        LedgerEntry: f"lease_id IN (SELECT id FROM {Lease._meta.db_table} WHERE task_id IS NOT NULL)",
+    }
+    with transaction.atomic(), connection.cursor() as cursor:
+        if on_postgres:
+            # Checking tens of millions of foreign keys would take longer than everything else.
+            cursor.execute("SET LOCAL session_replication_role = replica")
+        for model in WORK:
+            values = {}
+            for field in model._meta.concrete_fields:
+                moved = stride.get(model if field.primary_key else field.related_model)
+                plain = f'"{field.column}" + n * {moved}' if moved else f'"{field.column}"'
+                values[f'"{field.column}"'] = special.get(field.column, plain)
+            table = model._meta.db_table
+            cursor.execute(
+                f"WITH RECURSIVE rounds(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM rounds WHERE n < {copies}), "
+                f"template AS MATERIALIZED (SELECT * FROM {table} "
+                f"WHERE id > {before[model]} AND {only.get(model, 'TRUE')} ORDER BY id) "
+                f"INSERT INTO {table} ({', '.join(values)}) "
+                f"SELECT {', '.join(values.values())} FROM rounds CROSS JOIN template"
+            )
+        for statement in connection.ops.sequence_reset_sql(no_style(), WORK):
+            cursor.execute(statement)
+
+
+def credentials(worker: Worker) -> dict[str, str]:
+    client = Client()
+    client.force_login(worker.user)
+    _, token = tokens.create(worker.user, "load")
+    return {"role": worker.roles[0], "session": client.cookies["sessionid"].value, "token": token}
+
+
+if __name__ == "__main__":
+    print(json.dumps(build(**json.load(sys.stdin))))

@@ -1,0 +1,28 @@
+"""Made-up sentences whose right translation a simulated worker can tell."""
+
+import random
+
+TRANSLATIONS_RIGHT = 0.85
+VOTES_RIGHT = 0.95
+
+
+def source(number: int | str) -> str:
+    return f"The morning bus to the market leaves from gate {number} and there are free seats at the back."
+
+
+def translation(source: str, is_right: bool) -> str:
+    number = source.partition("gate ")[2].split()[0]
+    seats = "libres" if is_right else "rotos"
+    return f"El autobús de la mañana al mercado sale de la puerta {number} y hay asientos {seats} al fondo."
+
+
+def is_right(translation: str) -> bool:
+    return "libres" in translation
+
+
+def translate(source: str, chance: random.Random) -> str:
+    return translation(source, chance.random() < TRANSLATIONS_RIGHT)
+
+
+def vote(translation: str, chance: random.Random) -> bool:
+    return is_right(translation) == (chance.random() < VOTES_RIGHT)
