@@ -67,6 +67,7 @@ class Migration(migrations.Migration):
                 ("rank_correlation", models.FloatField(blank=True, null=True)),
                 ("ranked_at", models.DateTimeField(blank=True, null=True)),
                 ("references_read", models.CharField(blank=True, max_length=30)),
+                ("has_unplaced", models.BooleanField(default=False)),
                 ("open_segments", models.IntegerField(default=0)),
                 ("settled_segments", models.IntegerField(default=0)),
                 ("was_finished", models.BooleanField(default=False)),
