@@ -132,6 +132,8 @@ class QualityState(models.Model):
     ranked_at = models.DateTimeField(null=True, blank=True)
     # Changes when the ranking by references has something new to read.
     references_read = models.CharField(max_length=30, blank=True)
+    # A translator has finished their first k since the last fit, and waits for the next to be placed.
+    has_unplaced = models.BooleanField(default=False)
 
     # Counted once a minute, and kept roughly up to date in between.
     open_segments = models.IntegerField(default=0)

@@ -24,11 +24,12 @@ def tend(campaign_id: int) -> None:
 
 def learn(campaign_id: int) -> None:
     """Fit a new version of the model, and rank the translators again."""
-    from workflow.quality import learning
+    from workflow.quality import filtering, learning
 
     campaign = Campaign.objects.get(pk=campaign_id)
     if learning.is_due(campaign):
         learning.learn(campaign)
+        filtering.review(campaign)
         jobs.request(score, campaign_id)
 
 

@@ -92,7 +92,7 @@ def load(campaign: Campaign) -> data.Evidence:
         known = labels(campaign, slates_of(settled))
     text = campaign.target_sentences.order_by("-pk").values_list("text", flat=True)[:MOST_TARGET_SENTENCES]
     plain = [each for each in plain_segments(segments, by_crowd, known) if each.candidates]
-    return data.Evidence(plain, _surveys(campaign), list(text), verdicts)
+    return data.Evidence(plain, _surveys(campaign), list(text), verdicts, campaign.target_language)
 
 
 def _surveys(campaign: Campaign) -> dict[str, data.Survey]:

@@ -27,7 +27,7 @@ def is_due(campaign: Campaign) -> bool:
     if not fitted or model.estimator != campaign.estimator or model.last_target_sentence != _last_sentence(campaign):
         return True
     is_stale = clock.now() - model.created_at > FRESH_FOR
-    if is_stale and counts.settled_segments >= model.settled_segments + FRESH_SEGMENTS:
+    if counts.has_unplaced or (is_stale and counts.settled_segments >= model.settled_segments + FRESH_SEGMENTS):
         return True
     return refit_due(
         labelled_then=max(model.calibration_done, 1),

@@ -60,6 +60,7 @@ def by_references(campaign: Campaign) -> None:
             counts[str(member)] += 1
             firsts.append((str(member), str(segment), sentence_bleu(text, tuple(references[segment]))))
     means, ranks = mean_scores((worker, value) for worker, _segment, value in firsts), of(campaign)
+    has_finished = any(rank.reference_count < campaign.first_k <= counts[worker] for worker, rank in ranks.items())
     for worker, rank in ranks.items():
         rank.reference_score, rank.reference_count = means.get(worker), counts[worker]
     decides = _references_decide(campaign)
@@ -67,6 +68,8 @@ def by_references(campaign: Campaign) -> None:
         _rate(ranks, rate_workers(firsts).workers, campaign.first_k)
     save(list(ranks.values()), ["reference_score", "reference_count", *(_RATING if decides else [])])
     state.update(campaign, references_read=mark)
+    if has_finished and not decides and campaign.keep_top_percent < 100:
+        state.update(campaign, has_unplaced=True)
 
 
 def by_model(campaign: Campaign, fitted: Fitted, segments: Sequence[data.Segment]) -> None:
@@ -86,7 +89,8 @@ def by_model(campaign: Campaign, fitted: Fitted, segments: Sequence[data.Segment
         _rate(ranks, fitted.quality.ratings.workers, campaign.first_k)
     save(list(ranks.values()), ["model_score", "model_count", *(_RATING if decides else [])])
     first_k = {worker: rank.reference_score for worker, rank in ranks.items() if rank.reference_score is not None}
-    state.update(campaign, rank_correlation=weighted_pearson(first_k, means, counts), ranked_at=clock.now())
+    correlation = weighted_pearson(first_k, means, counts)
+    state.update(campaign, rank_correlation=correlation, ranked_at=clock.now(), has_unplaced=False)
 
 
 def _rate(ranks: Mapping[str, TranslatorRank], ratings: Mapping[str, Rating], least: int) -> None:

@@ -8,11 +8,11 @@ from ranking.models import QualityState
 
 
 def of(campaign: Campaign) -> QualityState:
-    return QualityState.objects.filter(pk=campaign.pk).first() or QualityState(campaign=campaign)
+    return QualityState.objects.filter(pk=campaign.pk).first() or QualityState(pk=campaign.pk)
 
 
 def update(campaign: Campaign, **fields: object) -> None:
-    QualityState.objects.update_or_create(campaign=campaign, defaults=fields)
+    QualityState.objects.update_or_create(pk=campaign.pk, defaults=fields)
 
 
 def recount(campaign: Campaign) -> bool:

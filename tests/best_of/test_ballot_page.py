@@ -1,0 +1,94 @@
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from ranking.models import Ballot
+from tests.accessibility import assert_accessible
+from tests.best_of.crowd import Ranker, best_of, write
+from tests.world import Worker
+from translation.models import Translation
+from workflow import campaigns, gold
+from workflow.quality import filtering
+
+TEXTS = ["mi hermana compra pan.", "mi hermana <b>compró</b> pan.", "hermana mía pan compra.", "mi tía vende arroz."]
+
+
+def open_ballot(new_page, language="en", page_options=None, **settings):
+    campaign = best_of(launch=False, **settings)
+    ranker = Ranker(campaign)
+    write(campaigns.launch(campaign), *TEXTS)
+    if campaign.quiz_size:
+        gold.add(campaign, [gold.control("Good.", "bien", ["mal"], "Mal is bad.")])
+    return open_work(new_page, ranker, language, **page_options or {})
+
+
+def open_work(new_page, worker, language="en", **options):
+    page = new_page(worker.user, **options)
+    path = reverse("workbench:work", args=[worker.campaign.pk, worker.roles[0]])
+    page.goto(reverse("account_login"))
+    page.context.add_cookies([{"name": "django_language", "value": language, "domain": "localhost", "path": "/"}])
+    page.goto(path)
+    return page
+
+
+def shown(page):
+    return page.locator(".candidate .sentence").all_text_contents()
+
+
+def stored_order():
+    return [Translation.objects.get(pk=pk).text for (pk,) in Ballot.objects.get().places]
+
+
+@pytest.mark.parametrize(("language", "question"), [("en", "Which translation is best?"), ("es", "mejor")])
+def test_a_key_picks_the_best(new_page, language, question):
+    page = open_ballot(new_page, language, {"viewport": {"width": 360, "height": 740}})
+    expect(page.locator("#question")).to_contain_text(question)
+    texts = shown(page)
+    assert sorted(texts) == sorted(TEXTS)
+    assert_accessible(page)
+    page.keyboard.press("3")
+    expect(page.locator("[data-waiting]")).to_be_visible()
+    assert stored_order() == [texts[2]]
+
+
+def test_keys_order_all_and_a_choice_can_be_taken_back(new_page):
+    page = open_ballot(new_page, full_ordering=True)
+    texts = shown(page)
+    for key in ("2", "4", "1", "4", "Enter"):
+        page.keyboard.press(key)
+    assert page.locator(".place").all_text_contents() == ["Second", "Best", "", ""]
+    expect(page.locator("#send-order")).to_be_disabled()
+    page.keyboard.press("3")
+    page.locator(".candidate").nth(3).click()
+    assert_accessible(page)
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-waiting]")).to_be_visible()
+    assert stored_order() == [texts[n] for n in (1, 0, 2, 3)]
+
+
+def test_an_ordering_works_without_scripts(new_page):
+    page = open_ballot(new_page, page_options={"java_script_enabled": False}, full_ordering=True)
+    texts = shown(page)
+    page.locator("noscript button").click()
+    expect(page.get_by_text("Give each translation a place of its own.")).to_be_visible()
+    for place, number in enumerate("4321"):
+        page.locator("select[name=ranking]").nth(place).select_option(label=number)
+    page.locator("noscript button").click()
+    expect(page.locator("[data-waiting]")).to_be_visible()
+    assert stored_order() == texts[::-1]
+
+
+def test_a_missed_control_shows_the_best_translation(new_page):
+    page = open_ballot(new_page, quiz_size=1)
+    page.locator(".candidate", has_text="mal").click()
+    expect(page.locator("#miss")).to_contain_text("bien")
+    expect(page.locator("#miss")).to_contain_text("Mal is bad.")
+
+
+def test_a_filtered_translator_is_told(new_page):
+    worker = Worker(best_of(), "translator")
+    filtering.override(worker.standing(), "filter")
+    page = open_work(new_page, worker)
+    expect(page.locator("[data-waiting]")).to_contain_text("What you have earned stays yours.")
+    page.get_by_role("link", name="See my record").click()
+    expect(page.get_by_text("The admin stopped giving you translations.")).to_be_visible()
