@@ -16,7 +16,14 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "crowdplatform",
     "VERSION": "1",
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "REDOC_DIST": "SIDECAR",
+    "DESCRIPTION": (
+        "Make a token under *API tokens* in your account's menu, and send it as `Authorization: Bearer TOKEN`. "
+        "Amounts are exact decimal strings in the campaign's currency. A list gives `results` and the address of "
+        "its `next` page. Every error has a stable `code` and a `detail` for people."
+    ),
+    "COMPONENT_SPLIT_REQUEST": True,
+    "PATH_CONVERTER_OVERRIDES": {"id": {"type": "integer", "minimum": 1}},
+    # The default hook names choices after their fields, and many different choices are called `status`.
+    "POSTPROCESSING_HOOKS": [],
+    "SORT_OPERATIONS": False,
 }

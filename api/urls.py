@@ -1,11 +1,15 @@
-from django.urls import re_path
-from rest_framework.routers import SimpleRouter
+from django.urls import path, re_path
 
-from api import converters, errors  # noqa: F401
-from api.views import work
+from api import docs, errors
+from api.views import account, campaigns, files, gold, memberships, payouts, segments, studies, trust, work, workers
 
-router = SimpleRouter(use_regex_path=False)
-router.register("work/<id:campaign>/<slug:role>", work.Work, "work")
+# The worker's loop comes first, since addresses are tried in order.
+GROUPS = [work, memberships, account, campaigns, files, segments, gold, workers, trust, payouts, studies]
 
 app_name = "api"
-urlpatterns = [*router.urls, re_path("", errors.no_such_address)]
+urlpatterns = [
+    *(url for group in GROUPS for url in group.routes.urls),
+    path("schema/", docs.schema, name="schema"),
+    path("docs/", docs.page, name="docs"),
+    re_path("", errors.no_such_address),
+]

@@ -1,6 +1,6 @@
 """Payment files. docs/admin/payouts.md names the source of each layout and limit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from formats.safe_csv import write_csv
@@ -20,23 +20,24 @@ class Payment:
     note: str
 
 
-def _paypal(payments: Sequence[Payment]) -> bytes:
+def _paypal(payments: Sequence[Payment]) -> Iterator[bytes]:
     rows = ([one.account, one.amount, one.currency, one.reference, one.note, "PAYPAL"] for one in payments)
-    return b"".join(write_csv(None, rows))
+    return write_csv(None, rows)
 
 
-def _prolific(payments: Sequence[Payment]) -> bytes:
-    return b"".join(write_csv(None, ([one.account, one.amount] for one in payments))).replace(b"\r\n", b"\n")
+def _prolific(payments: Sequence[Payment]) -> Iterator[bytes]:
+    lines = write_csv(None, ([one.account, one.amount] for one in payments))
+    return (chunk.replace(b"\r\n", b"\n") for chunk in lines)
 
 
-def _bank(payments: Sequence[Payment]) -> bytes:
+def _bank(payments: Sequence[Payment]) -> Iterator[bytes]:
     header = ["method", "holder", "provider", "account", "amount", "currency", "reference", "note"]
-    return b"".join(write_csv(header, ([getattr(one, column) for column in header] for one in payments), bom=True))
+    return write_csv(header, ([getattr(one, column) for column in header] for one in payments), bom=True)
 
 
 @dataclass(frozen=True)
 class Layout:
-    write: Callable[[Sequence[Payment]], bytes]
+    write: Callable[[Sequence[Payment]], Iterator[bytes]]
     max_rows: int | None = None
     # Currencies that the service pays with fewer decimal places than they have.
     decimals: dict[str, int] = field(default_factory=dict)

@@ -3,9 +3,11 @@
 import hashlib
 import secrets
 
+from django.db import DEFAULT_DB_ALIAS
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from marketplace import clock
+from marketplace import clock, compiled
 from marketplace.errors import Refused
 from marketplace.models import Token, User
 from marketplace.typed import storable
@@ -31,13 +33,18 @@ def create(user: User, name: str) -> tuple[Token, str]:
 
 def use(secret: str) -> Token | None:
     """The token with its active user. One query, and one write a day."""
-    try:
-        token = Token.objects.select_related("user").get(digest=_digest(secret), user__is_active=True)
-    except Token.DoesNotExist:
+    if not (token := compiled.first(_live_token(_digest(secret)))):
         return None
+    # An answer needs only the user's id. Any other field is read when it is first used.
+    token.user = User.from_db(DEFAULT_DB_ALIAS, ["id"], [token.user_id])
     if token.last_used_on != (today := clock.now().date()):
         Token.objects.filter(pk=token.pk).update(last_used_on=today)
     return token
+
+
+@compiled.select
+def _live_token(digest: str) -> QuerySet[Token]:
+    return Token.objects.filter(digest=digest, user__is_active=True)
 
 
 def revoke(user: User, token_id: int) -> None:

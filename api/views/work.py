@@ -4,14 +4,16 @@ from typing import Any
 from uuid import UUID
 
 from rest_framework import serializers
-from rest_framework.decorators import action
 
 from api.fields import Money, Shape, Text
-from api.operations import operation
-from api.views.base import Resource
+from api.figures import shape_of
+from api.routing import Call, Routes
+from marketplace import glossary, neighbours
 from workflow import work
 from workflow.answers import Answer, Receipt
-from workflow.assignments import Assignment, NoWork, Question, Reason
+from workflow.assignments import Assignment, NoWork, Question, Reason, StudyProgress
+
+routes = Routes("work", "work/<id:campaign>/<slug:role>/")
 
 
 class PairSerializer(Shape):
@@ -25,6 +27,12 @@ class QuizSerializer(Shape):
     pay = Money(help_text="For passing the whole quiz.")
 
 
+class TermSerializer(Shape):
+    source = Text()  # type: ignore[assignment]
+    target = Text()
+    note = Text()
+
+
 class TaskSerializer(Shape):
     lease = serializers.UUIDField()
     question = serializers.ChoiceField([question.value for question in Question])
@@ -33,7 +41,10 @@ class TaskSerializer(Shape):
     candidates = serializers.ListField(child=Text(), help_text="The translation to vote on, or those to rank.")
     pair = PairSerializer(allow_null=True, help_text="To judge with `is_yes`, along with translating.")
     draft = Text(help_text="A machine translation to correct.")
+    glossary = TermSerializer(many=True)
+    neighbours = shape_of(neighbours.Neighbours, allow_null=True)
     quiz = QuizSerializer(allow_null=True)
+    study = shape_of(StudyProgress, allow_null=True)
     price = Money()
     expires_at = serializers.DateTimeField(allow_null=True)
 
@@ -95,50 +106,52 @@ class ComplaintSerializer(LeaseSerializer):
     reason = serializers.CharField()
 
 
+def _task(assignment: Assignment) -> dict[str, Any]:
+    return vars(assignment) | {
+        "glossary": glossary.terms_in(assignment.campaign, assignment.source),
+        "neighbours": assignment.segment and neighbours.around(assignment.segment),
+    }
+
+
 def _turn(offer: Assignment | NoWork | None, receipt: Receipt | None = None) -> dict[str, Any]:
     return {
-        "task": offer if isinstance(offer, Assignment) else None,
+        "task": _task(offer) if isinstance(offer, Assignment) else None,
         "no_work": offer if isinstance(offer, NoWork) else None,
         "receipt": receipt,
     }
 
 
-class Work(Resource):
-    def _next(self) -> dict[str, Any]:
-        return _turn(work.next_task(self.user, self.kwargs["campaign"], self.kwargs["role"], self.address))
+@routes.post("answer/", AnswerSerializer(), AnsweredSerializer())
+def answer(call: Call, lease: UUID, stop: bool, **fields: Any) -> dict[str, Any]:
+    """Answer a task and get the next. Sent twice, an answer is paid once and gets the same receipt."""
+    campaign, role, given = call.path["campaign"], call.path["role"], Answer(**fields)
+    if stop:
+        return _turn(None, work.submit(call.user, campaign, lease, given))
+    receipt, offer = work.submit_and_continue(call.user, campaign, role, lease, given, call.address)
+    return _turn(offer, receipt)
 
-    @action(["POST"], detail=False)
-    @operation(gives=TurnSerializer())
-    def next(self) -> dict[str, Any]:
-        """The task that you hold, a new one, or the reason that there is none."""
-        return self._next()
 
-    @action(["POST"], detail=False)
-    @operation(AnswerSerializer(), AnsweredSerializer())
-    def answer(self, lease: UUID, stop: bool, **fields: Any) -> dict[str, Any]:
-        """Answer a task and get the next. Sent twice, an answer is paid once and gets the same receipt."""
-        campaign, role, answer = self.kwargs["campaign"], self.kwargs["role"], Answer(**fields)
-        if stop:
-            return _turn(None, work.submit(self.user, campaign, lease, answer))
-        receipt, offer = work.submit_and_continue(self.user, campaign, role, lease, answer, self.address)
-        return _turn(offer, receipt)
+@routes.post("next/", gives=TurnSerializer())
+def next_task(call: Call) -> dict[str, Any]:
+    """The task that you hold, a new one, or the reason that there is none."""
+    return _turn(work.next_task(call.user, call.path["campaign"], call.path["role"], call.address))
 
-    @action(["POST"], detail=False)
-    @operation(LeaseSerializer(), TurnSerializer())
-    def skip(self, lease: UUID) -> dict[str, Any]:
-        """Give a task up for good, and get the next."""
-        work.skip(self.user, self.kwargs["campaign"], lease)
-        return self._next()
 
-    @action(["POST"], detail=False)
-    @operation(ComplaintSerializer(), TurnSerializer())
-    def flag(self, lease: UUID, reason: str) -> dict[str, Any]:
-        """Skip a task and tell the admin what is wrong with it."""
-        work.skip(self.user, self.kwargs["campaign"], lease, reason)
-        return self._next()
+@routes.post("skip/", LeaseSerializer(), TurnSerializer())
+def skip(call: Call, lease: UUID) -> dict[str, Any]:
+    """Give a task up for good, and get the next."""
+    work.skip(call.user, call.path["campaign"], lease)
+    return next_task(call)
 
-    @action(["POST"], detail=False)
-    @operation(ComplaintSerializer())
-    def contest(self, lease: UUID, reason: str) -> None:
-        """Ask the admin to look again at a gold unit that you missed."""
-        work.contest(self.user, self.kwargs["campaign"], lease, reason)
+
+@routes.post("flag/", ComplaintSerializer(), TurnSerializer())
+def flag(call: Call, lease: UUID, reason: str) -> dict[str, Any]:
+    """Skip a task and tell the admin what is wrong with it."""
+    work.skip(call.user, call.path["campaign"], lease, reason)
+    return next_task(call)
+
+
+@routes.post("contest/", ComplaintSerializer())
+def contest(call: Call, lease: UUID, reason: str) -> None:
+    """Ask the admin to look again at a gold unit that you missed."""
+    work.contest(call.user, call.path["campaign"], lease, reason)

@@ -4,7 +4,7 @@ from marketplace import funding, payees, people
 from marketplace.amounts import to_millionths
 from marketplace.models import Role
 from tests.world import Worker
-from workflow.pay import studies
+from workflow.pay import batches, studies
 
 _keys = count()
 
@@ -17,6 +17,10 @@ def paid_by_paypal(campaign, role=Role.TRANSLATOR):
 
 def earn(worker, amount):
     funding.pay_bonus(worker.member, to_millionths(amount), "Good work", str(next(_keys)))
+
+
+def file_of(batch, *part, **options):
+    return b"".join(batches.file(batch, *part, **options).chunks)
 
 
 def make_study(campaign, **settings):

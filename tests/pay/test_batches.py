@@ -10,7 +10,7 @@ from formats.payouts import LAYOUTS
 from marketplace import dues, payees
 from marketplace.errors import Refused
 from marketplace.models import BatchedEarning, Payout, Role
-from tests.pay.helpers import earn, paid_by_paypal
+from tests.pay.helpers import earn, file_of, paid_by_paypal
 from tests.world import Worker, make_campaign
 from workflow.audit import faults
 from workflow.pay import batches, payable
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.django_db
 
 
 def rows(batch, *part, **options):
-    return list(csv.reader(io.StringIO(batches.file(batch, *part, **options).content.decode("utf-8-sig"))))
+    return list(csv.reader(io.StringIO(file_of(batch, *part, **options).decode("utf-8-sig"))))
 
 
 def test_333_answers_at_three_thousandths_pay_99_cents_and_carry_the_rest():
@@ -58,14 +58,14 @@ def test_a_file_stays_the_same_whatever_changes_later():
     worker = paid_by_paypal(campaign := make_campaign())
     earn(worker, "1")
     batch = batches.make(campaign, "paypal")
-    before = batches.file(batch).content
+    before = file_of(batch)
     payees.save(worker.user, "mobile", "+254 712 345678", "Wanjiru", "M-Pesa")
     earn(worker, "2")
     type(campaign).objects.filter(pk=campaign.pk).update(name="Renamed")
     with pytest.raises(Refused, match="Nobody"):
         batches.make(campaign, "bank")
     batches.mark_paid(batch)
-    assert batches.file(batch).content == before
+    assert file_of(batch) == before
     assert rows(batches.make(campaign, "bank"))[1][:5] == ["mobile", "Wanjiru", "M-Pesa", "254712345678", "2.00"]
 
 

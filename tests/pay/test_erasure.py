@@ -4,7 +4,7 @@ import pytest
 from django.apps import apps
 from django.core import serializers
 
-from marketplace import budget, dues, payees, tokens
+from marketplace import budget, dues, managers, payees, tokens
 from marketplace.errors import Refused
 from marketplace.models import Role, User
 from tests.pay.helpers import Participant, earn, make_study, paid_by_paypal
@@ -63,9 +63,11 @@ def test_a_campaign_is_never_left_without_an_admin():
     campaign = make_campaign(manager=(admin := make_admin()))
     with pytest.raises(Refused, match="only admin"):
         erasure.erase(admin)
-    campaign.managers.add(make_admin())
+    campaign.managers.set([make_admin()])
+    managers.add(campaign, admin.username)
     erasure.erase(admin)
     assert campaign.managers.count() == 1
+    assert f'"{admin.username}"' not in whole_database()
 
 
 def test_the_download_has_their_own_work_and_neither_gold_nor_anyone_else():
@@ -78,9 +80,9 @@ def test_the_download_has_their_own_work_and_neither_gold_nor_anyone_else():
         task = validator.next()
         validator.submit(task, is_yes=knows(task.candidates[0]))
 
-    [own] = json.loads(b"".join(personal_data.download(translator.user)))["campaigns"]
+    [own] = json.loads(b"".join(personal_data.download(translator.user).chunks))["campaigns"]
     assert [row["text"] for row in own["translations"]] == texts
-    raw = b"".join(personal_data.download(validator.user)).decode()
+    raw = b"".join(personal_data.download(validator.user).chunks).decode()
     data = json.loads(raw)
     assert data["payout_details"]["account"] == f"{validator.user}@example.org"
     [own] = data["campaigns"]

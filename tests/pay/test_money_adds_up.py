@@ -13,7 +13,7 @@ from marketplace import dues, payees
 from marketplace.amounts import MILLION, to_decimal
 from marketplace.errors import Refused
 from marketplace.models import Channel, Outcome, Role
-from tests.pay.helpers import Participant, earn, make_study
+from tests.pay.helpers import Participant, earn, file_of, make_study
 from tests.world import Worker, make_campaign
 from workflow.assignments import Assignment
 from workflow.audit import faults
@@ -22,7 +22,7 @@ from workflow.pay import batches, erasure, payable, statements, studies
 
 def amounts_in_file(batch):
     """By pseudonym or Prolific id, read from the bytes that would be sent."""
-    rows = list(csv.reader(io.StringIO(batches.file(batch).content.decode("utf-8-sig"))))
+    rows = list(csv.reader(io.StringIO(file_of(batch).decode("utf-8-sig"))))
     who, amount, header = {"paypal": (3, 1, 0), "bank": (6, 4, 1), "prolific": (0, 1, 0)}[batch.channel]
     return Counter({row[who].split("-")[-1]: int(Decimal(row[amount]) * MILLION) for row in rows[header:]})
 

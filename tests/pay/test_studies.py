@@ -6,7 +6,7 @@ from django.core.management import call_command
 from marketplace import clock, dues
 from marketplace.errors import Refused
 from marketplace.models import Outcome, Role, Study
-from tests.pay.helpers import Participant, earn, make_study
+from tests.pay.helpers import Participant, earn, file_of, make_study
 from tests.world import Worker, make_admin, make_campaign
 from workflow.assignments import Reason
 from workflow.pay import batches, leaving, studies
@@ -36,7 +36,7 @@ def test_work_stops_at_the_set_amount_and_the_reward_counts_towards_it():
     assert participant.next().reason == Reason.STUDY_DONE
 
     assert studies.code_for(finish(participant)) == studies.code_for(finish(participant)) == "CDONE"
-    assert batches.file(batches.make(study.campaign, "prolific")).content == b"60ffe5c8371090c7041d43f8,0.50\n"
+    assert file_of(batches.make(study.campaign, "prolific")) == b"60ffe5c8371090c7041d43f8,0.50\n"
     assert participant.next().reason == Reason.STUDY_DONE
 
 
@@ -102,7 +102,7 @@ def test_bonus_files_are_one_for_each_study_on_prolific():
     for prolific_study in ("a", "b", "a"):
         complete(Participant(study, prolific_study=prolific_study))
     batch = batches.make(study.campaign, "prolific")
-    assert [batches.file(batch, part).content.count(b"\n") for part in (1, 2)] == [2, 1]
+    assert [file_of(batch, part).count(b"\n") for part in (1, 2)] == [2, 1]
 
 
 def test_a_resume_link_is_not_given_for_work_with_another_admin():

@@ -1,7 +1,7 @@
 """Making a payout batch, writing its files, and closing it."""
 
 from collections import defaultdict
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 from django.db import connection
@@ -25,6 +25,7 @@ from marketplace.models import (
     User,
 )
 from marketplace.transactions import transactional
+from workflow.exporting.downloads import CSV, Download
 from workflow.pay import payable
 from workflow.pay.payable import Creditor
 
@@ -47,7 +48,7 @@ def make(campaign: Campaign, channel: str, actor: User | None = None, minimum: i
         note=f"Your work on {' '.join(campaign.name.split())}",
     )
     Payout.objects.bulk_create(
-        (_payout(batch, one, part) for part, rows in enumerate(_parts(channel, due), 1) for one in rows),
+        (_payout(batch, one, part) for part, rows in enumerate(_split(channel, due), 1) for one in rows),
         batch_size=500,
     )
     _claim_earnings(batch)
@@ -55,7 +56,7 @@ def make(campaign: Campaign, channel: str, actor: User | None = None, minimum: i
     return batch
 
 
-def _parts(channel: str, due: list[Creditor]) -> list[list[Creditor]]:
+def _split(channel: str, due: list[Creditor]) -> list[list[Creditor]]:
     """A file each: within the service's limit on rows, and on Prolific within one study."""
     groups = defaultdict(list)
     for one in due:
@@ -104,13 +105,13 @@ def with_totals(campaign: Campaign) -> QuerySet[Any]:
     )
 
 
-@dataclass(frozen=True)
-class PaymentFile:
-    name: str
-    content: bytes
+def parts(batch: Batch) -> QuerySet[Any]:
+    """Each file's rows and sum, and for Prolific the study to pay it in."""
+    figures = {"workers": Count("pk"), "amount": Sum("amount"), "study": Max("provider")}
+    return batch.payouts.values("part").annotate(**figures).order_by("part")
 
 
-def file(batch: Batch, part: int | None = None, *, decimal_comma: bool = False) -> PaymentFile:
+def file(batch: Batch, part: int | None = None, *, decimal_comma: bool = False) -> Download:
     """The same bytes every time. PayPal wants `decimal_comma` from senders whose country writes 5,45."""
     if batch.status == BatchStatus.CANCELLED:
         raise Refused("batch_cancelled", f"Batch {batch.number} is cancelled, so it must not be paid.")
@@ -118,9 +119,7 @@ def file(batch: Batch, part: int | None = None, *, decimal_comma: bool = False) 
         raise Refused("bad_option", "Prolific takes amounts with a decimal point only.")
     # Sending the first file alone and marking the batch paid would leave people unpaid.
     if part is None and batch.payouts.filter(part=2).exists():
-        raise Refused(
-            "bad_part", f"Batch {batch.number} has several files. Ask for each part, and send them all."
-        )
+        raise Refused("bad_part", f"Batch {batch.number} has several files. Ask for each part, and send them all.")
     part = 1 if part is None else part
     payouts = batch.payouts.filter(part=part).select_related("member").order_by("member")
     if not payouts:
@@ -139,4 +138,4 @@ def file(batch: Batch, part: int | None = None, *, decimal_comma: bool = False) 
         for payout in payouts
     ]
     name = slugify(f"{batch.campaign.name} batch {batch.number} {batch.channel} part {part}")
-    return PaymentFile(f"{name}.csv", LAYOUTS[batch.channel].write(payments))
+    return Download(f"{name}.csv", CSV, LAYOUTS[batch.channel].write(payments))

@@ -5,9 +5,11 @@ from django.utils.translation import gettext as _
 
 from marketplace import dues, events, leases, people
 from marketplace.errors import Refused
-from marketplace.models import Action, Campaign, Flag, Member, Outcome, Participation, User, Waiver
+from marketplace.models import Action, Campaign, Event, Flag, Member, Outcome, Participation, User, Waiver
 from marketplace.transactions import transactional
 from validation.models import Vote
+
+MANAGER_CHANGES = (Action.MANAGER_ADDED, Action.MANAGER_REMOVED)
 
 
 def obstacle(user: User) -> Refused | None:
@@ -35,6 +37,8 @@ def erase(user: User, *, waive: bool = False) -> None:
             Waiver.objects.create(member=member, amount=owed)
         _forget(member)
         events.log(member.campaign, Action.ERASED, member=member, amount=owed)
+    for event in Event.objects.filter(action__in=MANAGER_CHANGES, detail__username=user.username):
+        _blank(event, "username")
     User.objects.filter(pk=user.pk).delete()
 
 
@@ -51,5 +55,9 @@ def _forget(member: Member) -> None:
     Vote.objects.filter(standing__member=member).exclude(reason="").update(reason="")
     member.gold_answers.update(contest_reason="")
     for event in member.events.filter(detail__has_key="note"):
-        event.detail["note"] = ""
-        event.save(update_fields=["detail"])
+        _blank(event, "note")
+
+
+def _blank(event: Event, key: str) -> None:
+    event.detail[key] = ""
+    event.save(update_fields=["detail"])

@@ -14,7 +14,7 @@ from workflow.desk import Desk
 from workflow.offers import offer
 from workflow.pay import studies
 
-SCREENING = {Reason.SUSPENDED, Reason.REGION}
+SCREENING = {Reason.SUSPENDED, Reason.REGION, Reason.FILTERED}
 PASSING = {Reason.ALL_TAKEN, Reason.HELD_BACK}
 # Nobody is kept waiting longer for tasks that others must first make.
 PATIENCE = timedelta(minutes=3)
@@ -23,7 +23,7 @@ PATIENCE = timedelta(minutes=3)
 @transactional
 def finish(user: User, campaign_id: int, address: str = "") -> Participation:
     """End their study if it has no more work for them. Work that ran out is not their fault, and completes it."""
-    desk = Desk.lock(user=user.pk, campaign=campaign_id)
+    desk = Desk.of_user(user, campaign_id)
     if not (participation := desk.member.participations.order_by("pk").last()):
         raise Refused("not_found", _("You are not in a study."))
     if participation.outcome != Outcome.WORKING:

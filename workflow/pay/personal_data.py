@@ -13,8 +13,8 @@ from marketplace.models import Flag, LeaseKind, LeaseState, Member, PayoutDetail
 from translation.models import Translation
 from validation.models import Vote
 from validation.votes import as_gold_answer
+from workflow.exporting import Download
 
-FILE_NAME = "my-data.json"
 PAYEE = ("method", "account", "holder", "provider")
 MEMBER = (
     *("pseudonym", "joined_at", "agreed_terms", "native_source", "native_target", "years_source", "years_target"),
@@ -22,7 +22,7 @@ MEMBER = (
 )
 
 
-def download(user: User) -> Iterator[bytes]:
+def download(user: User) -> Download:
     account = {
         **{name: getattr(user, name) for name in ("username", "email", "first_name", "last_name", "date_joined")},
         "last_login": user.last_login,
@@ -30,7 +30,7 @@ def download(user: User) -> Iterator[bytes]:
         "tokens": list(user.tokens.values("name", "created_at", "last_used_on")),
         "campaigns": map(_membership, user.memberships.select_related("campaign").order_by("pk")),
     }
-    return encoded(_as_json(account))
+    return Download("my-data.json", "application/json", encoded(_as_json(account)))
 
 
 def _as_json(value: Any) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """A worker's own account of what they earned and how it was settled."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
@@ -13,6 +12,7 @@ from marketplace import dues
 from marketplace.amounts import to_decimal
 from marketplace.dues import Dues
 from marketplace.models import BatchStatus, LedgerEntry, Member, PaymentKind, User
+from workflow.exporting.downloads import CSV, Download
 
 
 @dataclass(frozen=True)
@@ -60,10 +60,11 @@ def statements(user: User) -> list[Statement]:
     ]
 
 
-def as_csv(user: User) -> Iterator[bytes]:
+def download(user: User) -> Download:
     rows = []
     for statement in statements(user):
         name, currency = statement.member.campaign.name, statement.member.campaign.currency
         for line in statement.lines:
             rows.append([name, line.day, line.kind, line.count, to_decimal(line.amount), currency, line.note])
-    return write_csv(["campaign", "day", "kind", "count", "amount", "currency", "note"], rows, bom=True)
+    header = ["campaign", "day", "kind", "count", "amount", "currency", "note"]
+    return Download("statement.csv", CSV, write_csv(header, rows, bom=True))

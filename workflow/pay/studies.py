@@ -29,6 +29,7 @@ from marketplace.models import (
 )
 from marketplace.transactions import transactional
 from marketplace.typed import MAX_REASON, storable
+from workflow.assignments import StudyProgress
 
 CURRENCIES = ("GBP", "USD")
 COMPLETION_ADDRESS = "https://app.prolific.com/submissions/complete?cc="
@@ -153,9 +154,10 @@ def with_progress(participations: QuerySet[Participation]) -> QuerySet[Any]:
     )
 
 
-def has_work_left(member: Member, role: str) -> bool:
+def progress(member: Member, role: str) -> StudyProgress:
+    """With no study under way in this role, there is nothing to do."""
     working = member.participations.filter(outcome=Outcome.WORKING, study__role=role)
-    return with_progress(working).filter(done__lt=F("study__tasks")).exists()
+    return StudyProgress(*with_progress(working).values_list("done", "study__tasks").first() or (0, 0))
 
 
 def with_counts(campaign: Campaign) -> QuerySet[Any]:

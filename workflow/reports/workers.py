@@ -74,6 +74,13 @@ def worker(member: Member) -> WorkerRow:
     return _rows(campaign.members.filter(pk=member.pk), hourly_rates(campaign, [member.pk]))[0]
 
 
+def some(members: list[Member]) -> list[WorkerRow]:
+    """The rows of one or more members of a campaign, in order of joining."""
+    campaign, ids = members[0].campaign, [member.pk for member in members]
+    rows, places = _rows(campaign.members.filter(pk__in=ids), hourly_rates(campaign, ids)), ranks(campaign)
+    return [replace(row, rank=places.get(row.id)) for row in rows]
+
+
 def _rows(members: QuerySet[Member], rates: dict[int, int]) -> list[WorkerRow]:
     work = _work(members)
     translations = _translations(members)

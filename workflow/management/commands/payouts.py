@@ -76,7 +76,7 @@ class Command(BaseCommand):
     def run_file(self, number: int, part: int | None, decimal_comma: bool, out: Path | None, **options: Any) -> None:
         batch = self.batch(number)
         write = out.write_bytes if out else sys.stdout.buffer.write
-        write(batches.file(batch, part, decimal_comma=decimal_comma).content)
+        write(b"".join(batches.file(batch, part, decimal_comma=decimal_comma).chunks))
 
     def run_paid(self, number: int, **options: Any) -> None:
         batches.mark_paid(batch := self.batch(number))

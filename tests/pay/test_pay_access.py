@@ -1,0 +1,55 @@
+import pytest
+from django.test import Client
+
+from marketplace.models import Outcome, PayoutDetails
+from tests.pay.helpers import Participant, earn, make_study, paid_by_paypal
+from tests.world import Worker, make_admin, make_campaign
+from workflow.pay import batches, studies
+
+pytestmark = pytest.mark.django_db
+
+
+def test_an_outsider_reaches_no_batch_or_study_even_through_their_own_campaign(client):
+    earn(paid_by_paypal(campaign := make_campaign(manager=make_admin())), "1")
+    batch = batches.make(campaign, "paypal")
+    participation = Participant(study := make_study(campaign)).participation
+    own = make_campaign(manager=(outsider := make_admin()))
+    client.force_login(outsider)
+    pages = ["payouts/batches/1/", "payouts/batches/1/1.csv", f"prolific/{study.pk}/"]
+    for through in (campaign, own):
+        for page in [*pages, f"prolific/participants/{participation.pk}/"]:
+            posted = {"cancel": "", "close": "", "outcome": "left"}
+            assert client.post(f"/console/{through.pk}/{page}", posted).status_code == 404
+    batch.refresh_from_db()
+    participation.refresh_from_db()
+    assert (batch.status, participation.outcome) == ("open", Outcome.WORKING)
+
+
+def test_a_resume_link_signs_in_once_and_only_by_post(client):
+    participant = Participant(make_study(make_campaign()))
+    link = studies.resume_link(participant.participation)
+    assert client.get(link).status_code == 200
+    assert "_auth_user_id" not in client.session
+    assert client.post(link[:-3] + "zz/").status_code == 404
+    assert client.post(link).url.endswith("/work/translator/")
+    assert client.session["_auth_user_id"] == str(participant.user.pk)
+    assert Client().post(link).status_code == 404
+
+
+@pytest.mark.parametrize("query", ["", studies.PLACEHOLDERS, "PROLIFIC_PID=a,9999&STUDY_ID=b&SESSION_ID=c"])
+def test_a_link_without_real_ids_says_so(client, query):
+    response = client.get(f"/prolific/{make_study(make_campaign()).key}/?{query}")
+    assert (response.status_code, b"open the study from Prolific" in response.content) == (400, True)
+
+
+@pytest.mark.parametrize("page", ["payout-details/", "tokens/", "data/", "data.json"])
+def test_a_browser_left_signed_in_must_give_the_password_again(client, page):
+    user = Worker(make_campaign()).user
+    user.set_password("a long password")
+    user.save()
+    client.force_login(user)
+    response = client.post(f"/account/{page}", {"account": "thief@example.org", "name": "x", "sure": "on"})
+    assert response.url.startswith("/accounts/reauthenticate/")
+    assert not PayoutDetails.objects.exists()
+    client.post(response.url, {"password": "a long password"})
+    assert client.get(f"/account/{page}").status_code == 200

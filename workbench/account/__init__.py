@@ -1,0 +1,1 @@
+"""A worker's own pages that belong to no campaign."""
