@@ -90,6 +90,8 @@ def spending(figures: Overview, currency: str) -> Plot | None:
     top = max(final, budget if budget <= 3 * final else 0)
 
     def label(amount: float) -> str:
+        if amount < 1000 * MILLION:
+            return format_money(round(amount), currency).removesuffix(".00")
         return format_compact_currency(amount / MILLION, currency, locale="en", fraction_digits=2)
 
     y = number_axis(0, top, label, least_step=MILLION / 100, is_upright=True)

@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 from math import sqrt
 
-from console.charts.plot import Axis, Dot, Path, Plot, line, time_axis
+from console.charts.plot import Axis, Dot, Path, Plot, line
 from workflow.reports.quality import Bubble, Tick
 from workflow.reports.workers import WorkerRow
 
 MOST_STRIPS = 24
 MOST_BUBBLES = 200
 # Ticks closer than one column are drawn as one, in the colour of their majority.
-COLUMNS = 200
+COLUMNS = 125
 SMALLEST_RADIUS, LARGEST_RADIUS = 3, 16
 
 
@@ -25,27 +26,28 @@ class Strip:
 
 @dataclass(frozen=True)
 class Timeline:
-    x: Axis
+    start: datetime
+    end: datetime
     strips: list[Strip]
     left_out: int
 
 
 def timeline(ticks: dict[int, list[Tick]], workers: dict[int, WorkerRow]) -> Timeline | None:
-    """The busiest translators, best at the top."""
+    """The busiest translators, best at the top. Ticks are spaced evenly, or nights would take most of the room."""
     shown = sorted(ticks.keys() & workers.keys(), key=lambda member: -len(ticks[member]))[:MOST_STRIPS]
     if not shown:
         return None
-    times = [tick.at for member in shown for tick in ticks[member]]
-    x = time_axis(min(times), max(times))
-    strips = [_strip(workers[member], ticks[member], x) for member in shown]
+    times = sorted(tick.at for member in shown for tick in ticks[member])
+    columns = {at: 100 * (COLUMNS * turn // len(times)) / COLUMNS for turn, at in enumerate(times)}
+    strips = [_strip(workers[member], ticks[member], columns) for member in shown]
     strips.sort(key=lambda strip: (strip.worker.rank is None, strip.worker.rank, strip.worker.id))
-    return Timeline(x, strips, len(ticks) - len(shown))
+    return Timeline(times[0], times[-1], strips, len(ticks) - len(shown))
 
 
-def _strip(worker: WorkerRow, ticks: list[Tick], x: Axis) -> Strip:
+def _strip(worker: WorkerRow, ticks: list[Tick], columns: dict[datetime, float]) -> Strip:
     lead: dict[float, int] = defaultdict(int)
     for tick in ticks:
-        lead[round(x.place(tick.at.timestamp()) * COLUMNS / 100) * 100 / COLUMNS] += 1 if tick.is_good else -1
+        lead[columns[tick.at]] += 1 if tick.is_good else -1
     # Good ticks stand above the line and poor ones hang below, so colour is not needed to tell them apart.
     above = "".join(f"M{at:g} 0V1" for at, margin in lead.items() if margin >= 0)
     below = "".join(f"M{at:g} 1V2" for at, margin in lead.items() if margin <= 0)

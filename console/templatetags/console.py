@@ -7,6 +7,7 @@ from babel.dates import format_timedelta
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.http import urlencode
 
 from console.forms.fields import country_name
 from marketplace import clock
@@ -142,6 +143,7 @@ def known_text(unit: GoldUnit) -> str:
 
 
 register.filter("name", name_of)
+register.filter("query_string", urlencode)
 
 
 def _sentence(text: str, language: str, is_rtl: bool, size: str) -> str:

@@ -45,6 +45,7 @@ def page(request: AdminRequest, campaign: Campaign) -> HttpResponse:
         context |= {
             "curve": charts.curve(points, campaign.delta),
             "points": points,
+            "is_flat": points[-1]["translations"] < 1.01,
             "chosen": charts.nearest(points, campaign.delta),
         }
     return render(request, "console/model.html", context)

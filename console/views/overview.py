@@ -13,7 +13,7 @@ from marketplace.models import Campaign, Role
 from workflow import readiness
 from workflow.reports import attention, overview
 from workflow.reports.assurance import assurance
-from workflow.reports.concern import Concern
+from workflow.reports.concern import Concern, Level
 from workflow.reports.overview import Overview
 from workflow.reports.pilot import unlabelled
 from workflow.reports.progress import progress
@@ -38,6 +38,7 @@ def _figures(campaign: Campaign) -> dict[str, Any]:
         "campaign": campaign,
         "figures": figures,
         "concerns": concerns,
+        "pressing": sum(concern.level != Level.INFO for concern in concerns),
         "assurance": grounds,
         "precision_bar": grounds.precision and charts.precision_bar(grounds.precision),
         "progress_bar": charts.progress_bar(figures.progress),

@@ -14,10 +14,11 @@ from console import wording
 from console.access import AdminRequest, admin_view, back, campaign_view, posted, refusals_on
 from console.forms import settings as pages
 from console.forms.fields import language_names
-from marketplace import managers
-from marketplace.models import Campaign, Role
-from workflow import campaigns, drafts, readiness
-from workflow.reports.pay import task_times
+from marketplace import budget, managers
+from marketplace.models import Campaign
+from workflow import campaigns, drafts
+from workflow.reports.pay import PRICE_OF, answers_a_segment, task_times
+from workflow.reports.progress import progress
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,6 @@ STEPS = {
     "pay": SECTIONS["pay"],
     "countries": Section("Countries", pages.CountriesForm, "who"),
 }
-PRICE_OF = {Role.TRANSLATOR: "translation_price", Role.VALIDATOR: "vote_price", Role.RANKER: "ballot_price"}
 
 
 def _context(section: Section, form: pages.SettingsForm) -> dict[str, Any]:
@@ -52,8 +52,10 @@ def _context(section: Section, form: pages.SettingsForm) -> dict[str, Any]:
         presets = {wording.PRESET_NAMES[name]: json.dumps(values) for name, values in campaigns.PRESETS.items()}
         context |= {"methods": wording.METHODS, "policies": wording.POLICIES, "presets": presets}
     if isinstance(form, pages.PayForm):
-        context["prices"] = [(form[PRICE_OF[role]], time) for role, time in task_times(form.campaign).items()]
-        context["estimate"] = readiness.estimate(form.campaign)
+        times, counts = task_times(form.campaign), answers_a_segment(form.campaign)
+        context["prices"] = [(form[name], times[role], counts[role]) for role, name in PRICE_OF.items()]
+        context["spent"] = budget.balance(form.campaign).spent
+        context["open_segments"] = progress(form.campaign).open
     return context
 
 

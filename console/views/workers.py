@@ -98,7 +98,7 @@ def index(request: AdminRequest, campaign: Campaign) -> HttpResponse:
         "columns": COLUMNS,
         "column": column,
         "is_ascending": column in LOWEST_FIRST,
-        "median_hourly_rate": median_of([row.hourly_rate for row in crowd.rows if row.hourly_rate is not None]),
+        "median_hourly_rate": median_of(row.hourly_rate for row in crowd.rows),
     }
     return render(request, "console/workers.html", context)
 

@@ -94,7 +94,7 @@ def _people(campaign: Campaign) -> Iterator[Concern]:
     if lacking := readiness.people_gaps(campaign):
         remedy = " ".join(gap.message for gap in lacking)
         yield Concern("too_few_workers", Level.WARN, "More workers are needed", remedy, "invitations", "Invite workers")
-    elif not any([queue.present(campaign, role).exists() for role in Role]):
+    elif not any(queue.present(campaign, role).exists() for role in Role):
         remedy = f"No worker has asked for a task in the last {counted(campaign.presence_minutes, 'minute')}."
         yield Concern("nobody_present", Level.INFO, "Nobody is working now", remedy, "invitations", "Invite workers")
         return

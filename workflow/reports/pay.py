@@ -1,12 +1,16 @@
 """What an hour of work earns, and how long each kind of task takes."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
 from statistics import fmean, median
 
+from marketplace.amounts import MILLION
 from marketplace.models import Campaign, Lease, LeaseKind, LeaseState, Role
 from marketplace.pay_rate import hourly_rates
+from workflow.methods import rules_of
 
+PRICE_OF = {Role.TRANSLATOR: "translation_price", Role.VALIDATOR: "vote_price", Role.RANKER: "ballot_price"}
 # Assumed until there is work to measure: seconds for any task, and for each word of its source.
 ASSUMED_SECONDS = {Role.TRANSLATOR: (10, 5.0), Role.VALIDATOR: (4, 0.7), Role.RANKER: (6, 1.6)}
 USUAL_WORDS = 15
@@ -21,8 +25,10 @@ class TaskTime:
     is_measured: bool
 
 
-def median_of(rates: Collection[int]) -> int | None:
-    return round(median(rates)) if rates else None
+def median_of(rates: Iterable[int | None]) -> int | None:
+    """Those who have earned nothing, as in a quiz, say nothing about the prices."""
+    paid = [rate for rate in rates if rate]
+    return round(median(paid)) if paid else None
 
 
 def median_hourly_rate(campaign: Campaign) -> int | None:
@@ -42,6 +48,17 @@ def task_times(campaign: Campaign) -> dict[Role, TaskTime]:
         is_measured = len(measured) >= LEAST_SAMPLE
         times[role] = TaskTime(median(measured) if is_measured else overhead + per_word * words, is_measured)
     return times
+
+
+def answers_a_segment(campaign: Campaign) -> dict[Role, float]:
+    """How many times each price is likely to be paid for one segment."""
+    counts = {}
+    for role, name in PRICE_OF.items():
+        priced = copy(campaign)
+        for other in PRICE_OF.values():
+            setattr(priced, other, MILLION if other == name else 0)
+        counts[role] = rules_of(priced).likely_cost(priced) / MILLION
+    return counts
 
 
 def _words_a_source(campaign: Campaign) -> float:

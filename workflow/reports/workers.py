@@ -4,11 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from django.db.models import Avg, Count, Q, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 
 from marketplace import regions
 from marketplace.models import GOLD_FOR_ROLE, Campaign, Lease, LeaseKind, LeaseState, LedgerEntry, Member, Role
-from marketplace.pay_rate import hourly_rates
+from marketplace.pay_rate import hourly_rates, time_spent, total_seconds
 from translation.models import Translation, TranslationStatus
 from workflow.reports.quality import ranks
 
@@ -65,13 +65,15 @@ def name_of(member: Member) -> str:
 
 def workers(campaign: Campaign) -> list[WorkerRow]:
     places = ranks(campaign)
-    return [replace(row, rank=places.get(row.id)) for row in _rows(campaign.members.all(), hourly_rates(campaign))]
+    return [
+        replace(row, rank=places.get(row.id)) for row in _rows(campaign, campaign.members.all(), hourly_rates(campaign))
+    ]
 
 
 def worker(member: Member) -> WorkerRow:
     """Without the rank, which takes everyone's work to tell."""
     campaign = member.campaign
-    return _rows(campaign.members.filter(pk=member.pk), hourly_rates(campaign, [member.pk]))[0]
+    return _rows(campaign, campaign.members.filter(pk=member.pk), hourly_rates(campaign, [member.pk]))[0]
 
 
 def some(members: list[Member]) -> list[WorkerRow]:
@@ -81,8 +83,8 @@ def some(members: list[Member]) -> list[WorkerRow]:
     return [replace(row, rank=places.get(row.id)) for row in rows]
 
 
-def _rows(members: QuerySet[Member], rates: dict[int, int]) -> list[WorkerRow]:
-    work = _work(members)
+def _rows(campaign: Campaign, members: QuerySet[Member], rates: dict[int, int]) -> list[WorkerRow]:
+    work = _work(campaign, members)
     translations = _translations(members)
     earned = dict(LedgerEntry.objects.filter(member__in=members).values_list("member").annotate(Sum("amount")))
     rows = []
@@ -123,12 +125,13 @@ def _rows(members: QuerySet[Member], rates: dict[int, int]) -> list[WorkerRow]:
     return rows
 
 
-def _work(members: QuerySet[Member]) -> dict[tuple[int, str], tuple[int, float | None]]:
+def _work(campaign: Campaign, members: QuerySet[Member]) -> dict[tuple[int, str], tuple[int, float | None]]:
     answered = Lease.objects.filter(
         member__in=members, state=LeaseState.ANSWERED, kind__in=[LeaseKind.TASK, LeaseKind.GOLD]
     )
-    rows = answered.values_list("member", "role").annotate(Count("pk"), Avg("active_seconds"))
-    return defaultdict(lambda: (0, None), {(member, role): (count, seconds) for member, role, count, seconds in rows})
+    rows = answered.values_list("member", "role").annotate(count=Count("pk"), **time_spent(campaign))
+    work = {(member, role): (count, total_seconds(*times) / count) for member, role, count, *times in rows}
+    return defaultdict(lambda: (0, None), work)
 
 
 def _translations(members: QuerySet[Member]) -> dict[int, tuple[int, int, int]]:

@@ -21,16 +21,25 @@ for (const button of all("[data-preset]")) {
 const rate = document.getElementById("hourly-rate");
 const rounded = (amount) => Number(Number(amount.toPrecision(2)).toFixed(6));
 
-function showHourly(part) {
-  const hourly = (part.querySelector("input").value * 3600) / part.dataset.seconds;
-  part.querySelector("output").value = hourly ? `, that is ${hourly.toFixed(2)} an hour` : "";
+function showWhatPricesMean() {
+  let perSegment = 0;
+  for (const part of all("[data-seconds]")) {
+    const price = part.querySelector("input").value;
+    const hourly = (price * 3600) / part.dataset.seconds;
+    part.querySelector("output").value = hourly ? `, that is ${hourly.toFixed(2)} an hour` : "";
+    perSegment += price * part.dataset.count;
+  }
+  const reach = document.getElementById("reach");
+  if (!reach) return;
+  const segments = Math.floor(rate.form.elements.budget.value / perSegment);
+  reach.hidden = !(segments > 0 && Number.isFinite(segments));
+  reach.querySelector("output").value = rounded(segments).toLocaleString("en");
 }
 
 function suggestPrices() {
   if (!(rate.value > 0)) return;
   for (const part of all("[data-seconds]")) {
     part.querySelector("input").value = rounded((rate.value * part.dataset.seconds) / 3600);
-    showHourly(part);
   }
   const floor = document.querySelector("[data-share-of-rate]");
   floor.querySelector("input").value = rounded(rate.value * floor.dataset.shareOfRate);
@@ -38,11 +47,9 @@ function suggestPrices() {
 
 if (rate) {
   rate.oninput = suggestPrices;
-  for (const part of all("[data-seconds]")) {
-    part.oninput = () => showHourly(part);
-    showHourly(part);
-  }
+  rate.form.oninput = showWhatPricesMean;
   suggestPrices();
+  showWhatPricesMean();
 }
 
 // The slider for δ and the points of its curve move together.
