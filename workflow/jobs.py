@@ -27,7 +27,13 @@ def request(job: Job, campaign_id: int) -> None:
         # The write locks the waiting request, so its run cannot start before our changes are visible.
         if JobRequest.objects.filter(campaign=campaign_id, job=name).update(job=F("job")):
             return
-        JobRequest.objects.get_or_create(campaign_id=campaign_id, job=name)
+        # One statement, since another request can appear, and its run can delete it, between any two.
+        JobRequest.objects.bulk_create(
+            [JobRequest(campaign_id=campaign_id, job=name)],
+            update_conflicts=True,
+            unique_fields=["campaign", "job"],
+            update_fields=["queued_at"],
+        )
         async_task(run, name, campaign_id)
 
 

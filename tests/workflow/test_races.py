@@ -10,7 +10,7 @@ from marketplace import budget, funding
 from marketplace.models import Budget, Role, SegmentStatus
 from tests.world import Worker, make_campaign, validators
 from validation.models import Vote
-from workflow import jobs, work, workers
+from workflow import deciding, jobs, work, workers
 from workflow.answers import Answer
 from workflow.assignments import Assignment, Reason
 from workflow.audit import faults
@@ -116,3 +116,15 @@ def test_a_busy_crowd_with_suspensions_and_jobs_keeps_the_rules():
     at_once([meddle, *(lambda worker=worker: labour(worker) for worker in crowd)])
     assert Vote.objects.count() > 30
     assert faults() == []
+
+
+def test_a_job_can_be_requested_while_it_is_being_run():
+    campaign = make_campaign(1)
+
+    def ask_and_run():
+        for _ in range(15):
+            jobs.request(deciding.decide_pending, campaign.pk)
+            jobs.run_waiting()
+
+    at_once([ask_and_run] * 8)
+    assert not campaign.job_requests.exists()
