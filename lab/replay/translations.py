@@ -1,10 +1,10 @@
 """Buy recorded translations as a `best-of` campaign would, and keep the best of each item."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from lab.options import number_between
 from lab.replay.files import Outcome, ReplayError, write_outcomes
 from lab.replay.recorded import read_recorded
 from policies.translations.asking import best_first
@@ -22,27 +22,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--policy", choices=POLICIES, default="adaptive")
     parser.add_argument(
         "--delta",
-        type=_between(0.5, 1),
+        type=number_between(0.5, 1),
         help=f"threshold: the share of the quality of buying everything to keep (default {DEFAULT_DELTA})",
     )
     parser.add_argument(
         "--per-item",
-        type=_between(1, MAX_TRANSLATIONS),
+        type=number_between(1, MAX_TRANSLATIONS),
         help=f"adaptive: translations to buy for an item, on average (default {DEFAULT_PER_ITEM})",
     )
     parser.add_argument("--estimator", choices=list(ESTIMATORS), default="linear")
     parser.add_argument("--target-text", type=Path, help="good text in the target language, a sentence a line")
-    for side in ("source", "target"):
-        parser.add_argument(f"--{side}", help=f"the {side} language; the model learns any pair from the files alone")
-
-
-def _between(lowest: float, highest: float) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not lowest <= (value := float(text)) <= highest:
-            raise ArgumentTypeError(f"must be between {lowest} and {highest}")
-        return value
-
-    return number
+    parser.add_argument("--source", help="the source language; accepted, but the model needs only the files")
+    parser.add_argument("--target", default="en", help="the target language, for its word frequencies (default en)")
 
 
 def run(options: Namespace) -> str:
@@ -50,6 +41,7 @@ def run(options: Namespace) -> str:
         if getattr(options, option) is not None and options.policy != policy:
             raise ReplayError(f"--{option.replace('_', '-')} goes with --policy {policy}.")
     known, offered = read_recorded(options.answers, options.known, options.workers, options.target_text)
+    known = replace(known, target_language=options.target)
     rules = Rules(options.policy, options.delta or DEFAULT_DELTA)
     replay = Replay(known, offered, rules, options.per_item or DEFAULT_PER_ITEM, options.estimator)
     outcomes = replay.run()

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from policies.translations.fitting import Fitted
 from ranking.quality.agreement import consensus
 from ranking.quality.data import MAX_TRANSLATIONS, Segment
@@ -79,36 +81,51 @@ def decide(
     """
     if rules.policy not in POLICIES:
         raise ValueError(f"Unknown policy {rules.policy!r}.")
-    to_score = [segment for segment in segments if not segment.is_labelled]
-    scored = dict(zip((s.id for s in to_score), fitted.quality.score(to_score), strict=True)) if fitted else {}
-    decisions, gains = [], {}
+    workers = {segment.id: (next_workers or {}).get(segment.id, "") for segment in segments}
+    scores, gains = _forecast(fitted, [s for s in segments if s.candidates and not s.is_labelled], workers)
+    decisions, priced = [], []
     for segment in segments:
-        scores = known_labels(segment) if segment.is_labelled else scored.get(segment.id, [])
-        worker = (next_workers or {}).get(segment.id, "")
-        decision, gain = _decide_one(fitted, segment, scores, rules, worker)
-        if gain is not None and decision.buy:
-            gains[len(decisions)] = gain
-        decisions.append(decision)
+        values = known_labels(segment) if segment.is_labelled else scores.get(segment.id, [])
+        decisions.append(_decide_one(fitted, segment, values, rules, workers[segment.id], gains.get(segment.id, 0)))
+        if decisions[-1].buy and rules.policy == "adaptive" and segment.id in gains:
+            priced.append(len(decisions) - 1)
     if rules.funds:
-        for n in sorted(gains, key=lambda n: -gains[n])[max(0, int(rules.funds.extra)) :]:
+        priced.sort(key=lambda n: -gains[segments[n].id])
+        for n in priced[int(np.clip(rules.funds.extra, 0, len(priced))) :]:
             reason = f"{_kept(segments[n], decisions[n].scores)}: the money for further translations is used up."
             decisions[n] = replace(decisions[n], buy=False, explanation=reason)
     return decisions
 
 
+def _forecast(
+    fitted: Fitted | None, segments: list[Segment], workers: Mapping[str, str | None]
+) -> tuple[dict[str, list[float]], dict[str, float]]:
+    """By segment id: its translations' scores, and the gain to expect from the next."""
+    if not (fitted and segments):
+        return {}, {}
+    model, ids = fitted.quality, [segment.id for segment in segments]
+    if not fitted.gains:
+        return dict(zip(ids, model.score(segments), strict=True)), {}
+    scores, outlook = model.assess(segments)
+    ratings, gains = np.array([model.ratings.of(workers[key] or "").mean for key in ids]), np.zeros(len(ids))
+    for bought in set(map(len, scores)):
+        rows = [n for n, own in enumerate(scores) if len(own) == bought]
+        gains[rows] = fitted.gains.expected(model.scale, bought, outlook.of(rows), ratings[rows])
+    return dict(zip(ids, scores, strict=True)), dict(zip(ids, gains.tolist(), strict=True))
+
+
 def _decide_one(
-    fitted: Fitted | None, segment: Segment, values: list[float], rules: Rules, worker: str | None
-) -> tuple[Decision, float | None]:
-    """The decision, and the expected gain if it rests on one."""
+    fitted: Fitted | None, segment: Segment, values: list[float], rules: Rules, worker: str | None, gain: float
+) -> Decision:
     if not segment.candidates:
-        return Decision(True, None, {}, "Buying the first translation."), None
+        return Decision(True, None, {}, "Buying the first translation.")
     ids, count = [candidate.id for candidate in segment.candidates], len(segment.candidates)
     merits = values or consensus(segment)
     best, scores = ids[merits.index(max(merits))], dict(zip(ids, values, strict=False))
     kept, buying = _kept(segment, scores), f"Buying translation {count + 1}"
 
-    def decision(buy: bool, explanation: str, gain: float | None = None) -> tuple[Decision, float | None]:
-        return Decision(buy, best, scores, explanation), gain
+    def decision(buy: bool, explanation: str) -> Decision:
+        return Decision(buy, best, scores, explanation)
 
     if count >= rules.max_translations or (segment.is_labelled and not segment.references):
         return decision(False, f"{kept}.")
@@ -126,12 +143,11 @@ def _decide_one(
             return decision(False, f"{kept}: that is above the threshold of {threshold:.3f}.")
         return decision(True, f"{buying}: the best score, {max(values):.3f}, is not above {threshold:.3f}.")
 
-    model, funds = fitted.quality, rules.funds
-    gain = fitted.gains.expected(model.scale, count, max(values), model.ratings.of(worker).mean, len(segment.source))
+    funds = rules.funds
     allowance = funds.extra / max(1, funds.open_segments) if funds else DEFAULT_PER_ITEM - 1
-    price = max(fitted.gains.price(allowance), LEAST_GAIN * model.scale.spread)
+    price = max(fitted.gains.price(allowance), LEAST_GAIN * fitted.quality.scale.spread)
     if gain >= price:
-        return decision(True, f"{buying}: it should add {gain:.4f}, and {price:.4f} is worth the money.", gain)
+        return decision(True, f"{buying}: it should add {gain:.4f}, and {price:.4f} is worth the money.")
     return decision(False, f"{kept}: another should add {gain:.4f}, and it takes {price:.4f} to be worth the money.")
 
 

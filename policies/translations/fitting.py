@@ -3,9 +3,10 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from policies.translations.gain import Gains, Lead, learn_gains
+from policies.translations.gain import Gains, learn_gains
 from policies.translations.threshold import Point, Sweep, sweep
 from ranking.quality.data import Evidence
+from ranking.quality.estimators import Linear
 from ranking.quality.model import QualityModel
 from ranking.quality.training import Study
 
@@ -39,7 +40,7 @@ class Fitted:
             quality,
             values["calibration_segments"],
             points and Sweep([Point(*point) for point in points]),
-            gains and Gains(**gains | {"leads": [Lead(**lead) for lead in gains["leads"]]}),
+            gains and Gains(**gains | {"predictors": [Linear(**each) for each in gains["predictors"]]}),
         )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ranking.quality.data import Floats
-from ranking.quality.training import Rehearsal
+from ranking.quality.rehearsal import Rehearsal
 
 STEPS = 200
 DELTAS = tuple(percent / 100 for percent in range(80, 101))
@@ -45,7 +45,8 @@ def sweep(rehearsal: Rehearsal, importance: Floats) -> Sweep:
     segments, width = rehearsal.labels.shape
     best, label, exists = [], [], []
     for order in permutations(range(width)):
-        scores, slots = rehearsal.path(np.tile(order, (segments, 1)))
+        masks, slots = rehearsal.path(np.tile(order, (segments, 1)))
+        scores = rehearsal.scores[np.arange(segments)[:, None], masks]
         best.append(scores.max(axis=2))
         label.append(np.take_along_axis(rehearsal.labels, scores.argmax(axis=2), axis=1))
         exists.append(slots >= 0)

@@ -39,3 +39,7 @@ def group_means(values: Floats, groups: np.ndarray) -> Floats:
     sums = np.zeros((len(counts), *values.shape[1:]))
     np.add.at(sums, groups, values)
     return (sums[groups].T / counts[groups]).T
+
+
+def stacked(parts: list[Columns]) -> Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

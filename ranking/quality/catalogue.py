@@ -29,6 +29,13 @@ _SENTENCE = {
     "shape_match": "Shapes seen elsewhere",
     **{f"shape_merit_{n}": f"{n}-word shapes of better translations" for n in (1, 2, 3)},
     "phrasing": "Spelling and phrasing",
+    "typing": "Pattern of capitals, spaces and punctuation",
+    "word_frequency": "Mean word frequency",
+    "rarest_word": "Frequency of the rarest word",
+    "unknown_words": "Words not in the language",
+    "rare_words": "Rare words",
+    "uncommon_words": "Uncommon words",
+    "common_words": "Common words",
     "too_short": "Short for its source",
     "too_long": "Long for its source",
     "length_error": "Far from the usual length",
@@ -77,7 +84,7 @@ _TITLES = {
     },
 }
 # These sum up a model of their own, so the linear estimator holds them back less.
-_EMPHASIS = {"expected_bleu": 4.0, "phrasing": 2.0, "calibration": 2.0}
+_EMPHASIS = {"expected_bleu": 4.0, "phrasing": 2.0, "typing": 2.0, "calibration": 2.0}
 COUNTRY = "country_"
 
 

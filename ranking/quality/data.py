@@ -67,3 +67,4 @@ class Evidence:
     surveys: Mapping[str, Survey] = field(default_factory=dict)
     target_text: Sequence[str] = ()
     verdicts: bool = False
+    target_language: str = ""  # A tag such as en or pt-BR, for its word frequencies.

@@ -19,6 +19,7 @@ from ranking.quality.overlap import Overlap, OverlapWeights, Usage
 from ranking.quality.phrasing import letter_runs
 from ranking.quality.surface import surface_features
 from ranking.quality.tokens import folded
+from ranking.quality.vocabulary import vocabulary_features, word_frequencies
 
 MAX_COUNTRIES = 4
 MAX_YEARS = 40
@@ -42,7 +43,8 @@ class Reader:
 
     samples: list[Sample]
     usual_ratio: float
-    phrasing: list[float]
+    language: str
+    phrasing: dict[str, list[float]]
     overlap: OverlapWeights = field(default_factory=list)  # Empty without references.
 
     @cached_property
@@ -59,6 +61,8 @@ class Reading:
         self._agreement = Agreement(batch)
         grams = self._agreement.grams
         aligned, by_word = tables.lexicon.align(batch)
+        frequencies = word_frequencies(batch, reader.language)
+        by_word |= {"frequency": frequencies - 5, "unknown": (frequencies == 0) * 1.0}
         cues = tables.usage.cues(batch, grams, tables.neighbours.mixtures(batch.segments))
         shapes = {f"shape_{name}": values for name, values in tables.shapes.features(batch).items()}
         self.fixed = {
@@ -66,7 +70,8 @@ class Reading:
             **{name: values for name, values in shapes.items() if name in FEATURES},
             **surface_features(batch, reader.usual_ratio),
             **aligned,
-            "phrasing": letter_runs(batch.texts) @ np.array(reader.phrasing),
+            **vocabulary_features(grams, frequencies),
+            **{form: letter_runs(batch.texts, form) @ np.array(weights) for form, weights in reader.phrasing.items()},
         }
         for name in ("similar", "document"):
             seen = (cues[f"{name}_crowd"][grams.is_word, :2] > 0).mean(axis=1)

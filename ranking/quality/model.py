@@ -1,7 +1,8 @@
 """A fitted quality model: it scores translations, and is stored as JSON."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from ranking.quality.ratings import Ratings
 from ranking.quality.sampling import LabelKind, in_groups
 
 # Raise it whenever features or their meaning change: a stored model of another format is refitted, not read.
-FORMAT = 1
+FORMAT = 2
 
 
 class OutdatedModel(ValueError):
@@ -47,6 +48,18 @@ class Scale:
 
 
 @dataclass(frozen=True)
+class Outlook:
+    """Where segments stand: the best score of each, and the features of that translation and of them all."""
+
+    best: Floats
+    features: Floats
+    source_letters: Floats
+
+    def of(self, rows: Sequence[int]) -> "Outlook":
+        return Outlook(self.best[rows], self.features[rows], self.source_letters[rows])
+
+
+@dataclass(frozen=True)
 class Scorer:
     """Features to scores.
 
@@ -66,6 +79,11 @@ class Scorer:
         together = self.level.predict(means, lengths) + lead - group_means(lead, groups)
         return np.where(np.bincount(groups)[groups] > 1, together, self.alone.predict(features, lengths))
 
+    def summaries(self, columns: Columns, groups: Ints) -> Floats:
+        """Each translation's row of `Outlook.features`, were it the best."""
+        features = np.column_stack([columns[name] for name in self.names])
+        return np.hstack([features, group_means(features, groups)])
+
 
 @dataclass(frozen=True)
 class QualityModel:
@@ -84,13 +102,22 @@ class QualityModel:
         """
         alone = self.scale.kind == "verdicts"
         groups = list(in_groups(segments, 1)) if alone else [segment for segment in segments if segment.candidates]
-        scores: list[float] = []
-        for start in range(0, len(groups), 500):  # Bounds memory.
-            batch = Batch(groups[start : start + 500])
-            values = self.scorer.scores(self.features(batch), batch.segment, self.scale.lengths(batch.source_letters))
-            scores += np.round(squashed(values), 6).tolist()
-        in_turn = iter(scores)
+        in_turn = chain.from_iterable(self.assess(groups)[0] if groups else [])
         return [[next(in_turn) for _ in segment.candidates] for segment in segments]
+
+    def assess(self, segments: Sequence[Segment]) -> tuple[list[list[float]], Outlook]:
+        """The scores and the outlook of one or more segments that all have translations."""
+        scores, summaries = [], []
+        for start in range(0, len(segments), 500):  # Bounds memory.
+            batch = Batch(segments[start : start + 500])
+            columns = self.features(batch)
+            values = self.scorer.scores(columns, batch.segment, self.scale.lengths(batch.source_letters))
+            by_segment = np.split(np.round(squashed(values), 6), np.cumsum(batch.sizes)[:-1])
+            best = batch.by_slot[:, 0] + [own.argmax() for own in by_segment]
+            scores += [own.tolist() for own in by_segment]
+            summaries.append(self.scorer.summaries(columns, batch.segment)[best])
+        letters = np.array([len(segment.source) for segment in segments], dtype=float)
+        return scores, Outlook(np.array([max(own) for own in scores]), np.vstack(summaries), letters)
 
     def features(self, batch: Batch) -> Columns:
         quality = np.array([self.ratings.of(candidate.worker).mean for candidate in batch.candidates])
@@ -99,7 +126,7 @@ class QualityModel:
 
     def to_json(self) -> dict[str, Any]:
         """Plain values for `json.dumps`. They include the references, so never show them to workers."""
-        reader = {name: getattr(self.reader, name) for name in ("samples", "usual_ratio", "phrasing", "overlap")}
+        reader = {each.name: getattr(self.reader, each.name) for each in fields(Reader)}
         parts = {name: asdict(getattr(self, name)) for name in ("scale", "ratings", "scorer")}
         return {"format": FORMAT, "reader": reader, "profiles": self.profiles, **parts}
 

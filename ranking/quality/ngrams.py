@@ -97,9 +97,12 @@ class Table:
         """Each column's count in all rows but the one given."""
         return np.round(self._totals[layer][columns] - _cells(self._cells[layer], rows, columns), 9)
 
-    def mixed(self, layer: str, mixtures: sparse.csr_array, which: Ints, columns: Ints) -> Floats:
-        """Each column's count in the mixture of rows that `which` picks from `mixtures`."""
-        return _cells(mixtures @ self._cells[layer], which, columns)
+    def mixed(self, layers: Sequence[str], mixtures: sparse.csr_array, which: Ints, columns: Ints) -> list[Floats]:
+        """In each layer, each column's count in the mixture of rows that `which` picks from `mixtures`."""
+        shape = (mixtures.shape[0], len(self._vocabulary) + 1)
+        wanted = sparse.csr_array((np.ones(which.size), (which.ravel(), columns.ravel())), shape=shape).sign()
+        # Masking first spares sorting the many cells that nobody asked for.
+        return [_cells(wanted * (mixtures @ self._cells[layer]), which, columns) for layer in layers]
 
 
 def find(vocabulary: Keys, keys: Keys) -> Ints:

@@ -55,8 +55,9 @@ class Usage:
         for layer in ("reference", "crowd"):
             cues[f"any_{layer}"] = (cues[layer] > np.log(0.201)).astype(float)
         for name, floor in (("similar", 0.03), ("document", 0.2)):
-            for layer in ("reference", "crowd", "refuted"):
-                cues[f"{name}_{layer}"] = np.log1p(self._table.mixed(layer, mixtures[name], segment, columns) / floor)
+            layers = ("reference", "crowd", "refuted")
+            for layer, counts in zip(layers, self._table.mixed(layers, mixtures[name], segment, columns), strict=True):
+                cues[f"{name}_{layer}"] = np.log1p(counts / floor)
         return cues
 
 

@@ -1,8 +1,10 @@
 """Learns which runs of characters mark the better translation: spelling, spacing, case and turns of phrase."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
+import regex
 from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
@@ -10,16 +12,33 @@ from ranking.quality.data import Floats, Ints
 from ranking.quality.ngrams import joined
 
 ORDERS = 5
-BUCKETS = 2**16
+BUCKETS = 2**15
 MAX_LETTERS = 400
 FOLDS = 8
 # The ridge penalty, in units of a typical text's squared norm.
 PENALTY = 2.0
 
+_CLASSES = [
+    (regex.compile(pattern), mark)
+    for pattern, mark in ((r"[\p{Ll}\p{Lo}\p{M}]+", "a"), (r"\p{Lu}", "A"), ("AA+", "U"), (r"\d+", "0"))
+]
 
-def letter_runs(texts: Sequence[str]) -> sparse.csr_array:
+
+@lru_cache(maxsize=2**14)
+def skeleton(text: str) -> str:
+    """What is left without the words: "In 1990 ,the USA" becomes "Aa 0 ,a U"."""
+    for pattern, mark in _CLASSES:
+        text = pattern.sub(mark, text)
+    return text
+
+
+# A feature is learnt from each of these forms of the text.
+FORMS: dict[str, Callable[[str], str]] = {"phrasing": str, "typing": skeleton}
+
+
+def letter_runs(texts: Sequence[str], form: str) -> sparse.csr_array:
     """Hashed counts of character n-grams, damped so that long texts do not swamp short ones."""
-    marked = [f"\x02{text[:MAX_LETTERS]}\x03" for text in texts]
+    marked = [f"\x02{FORMS[form](text[:MAX_LETTERS])}\x03" for text in texts]
     letters = np.frombuffer("".join(marked).encode("utf-32-le", "replace"), dtype=np.uint32).astype(np.uint64)
     row = np.repeat(np.arange(len(texts), dtype=np.int32), [len(text) for text in marked])
     keys, buckets = np.ones_like(letters), []
@@ -33,21 +52,20 @@ def letter_runs(texts: Sequence[str]) -> sparse.csr_array:
     return runs
 
 
-def fit_phrasing(texts: Sequence[str], merit: Floats, rivals: Ints, fold: Ints) -> tuple[Floats, Floats]:
+def fit_phrasing(runs: sparse.csr_array, merit: Floats, rivals: Ints, fold: Ints) -> tuple[Floats, Floats]:
     """The weights, and each text's score by weights that never saw its fold. Texts are set against their `rivals`."""
-    runs = letter_runs(texts)
-    member = sparse.csr_array((np.ones(len(texts)), (rivals, np.arange(len(texts)))))
+    member = sparse.csr_array((np.ones(len(merit)), (rivals, np.arange(len(merit)))))
     sizes = np.bincount(rivals)[rivals]
-    contrast = sparse.csr_array(sparse.eye_array(len(texts)) - (member.T @ member) * ((sizes > 1) / sizes))
+    contrast = sparse.csr_array(sparse.eye_array(len(merit)) - (member.T @ member) * ((sizes > 1) / sizes))
     centred = contrast @ runs
-    damping = np.sqrt(PENALTY * (centred.data @ centred.data) / len(texts) + 1e-9)
+    damping = np.sqrt(PENALTY * (centred.data @ centred.data) / len(merit) + 1e-9)
 
     def solve(rows: np.ndarray) -> Floats:
-        return np.asarray(lsqr(centred[rows], merit[rows], damp=damping, iter_lim=12)[0])
+        return np.asarray(lsqr(centred[rows], merit[rows], damp=damping, iter_lim=10)[0])
 
-    unseen = np.zeros(len(texts))
+    unseen = np.zeros(len(merit))
     for number in range(FOLDS):
         held = fold % FOLDS == number
         if held.any() and not held.all():
             unseen[held] = runs[held] @ solve(~held)
-    return np.round(solve(np.ones(len(texts), dtype=bool)), 5), unseen
+    return np.round(solve(np.ones(len(merit), dtype=bool)), 5), unseen

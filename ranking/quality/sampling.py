@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Literal
 
+from ranking.limits import MIN_CALIBRATION
 from ranking.quality.data import MAX_TRANSLATIONS, Evidence, Segment
 
-MIN_CALIBRATION = 20
 MAX_SEGMENTS = 3000
-# Of each kind: labelled segments, other segments, the admin's text.
-MAX_LETTERS = 1_200_000
+# Labels teach far more than other text does.
+MAX_LABELLED_LETTERS, MAX_OTHER_LETTERS = 1_000_000, 600_000
 
 LabelKind = Literal["references", "endorsement", "verdicts"]
 
@@ -42,11 +42,12 @@ def select(evidence: Evidence) -> Selection:
         if len(chosen) < MIN_CALIBRATION:
             found = max(found, len(chosen))
             raise TooLittleEvidence(f"A model needs {MIN_CALIBRATION} calibration segments, and there are {found}.")
-    chosen = _latest(chosen)
+    chosen = _latest(chosen, MAX_LABELLED_LETTERS)
     taken = {segment.id for segment in chosen}
-    others = _latest([segment for segment in evidence.segments if segment.candidates and segment.id not in taken])
-    lines = [line for line in evidence.target_text[: MAX_LETTERS // 10] if line.strip()]
-    return Selection(kind, chosen, others, lines[: _fitting(map(len, lines))])
+    rest = [segment for segment in evidence.segments if segment.candidates and segment.id not in taken]
+    others = _latest(rest, MAX_OTHER_LETTERS)
+    lines = [line for line in evidence.target_text[: MAX_OTHER_LETTERS // 10] if line.strip()]
+    return Selection(kind, chosen, others, lines[: _fitting(map(len, lines), MAX_OTHER_LETTERS)])
 
 
 def in_groups(segments: Iterable[Segment], size: int = MAX_TRANSLATIONS) -> Iterator[Segment]:
@@ -56,12 +57,12 @@ def in_groups(segments: Iterable[Segment], size: int = MAX_TRANSLATIONS) -> Iter
             yield replace(segment, candidates=segment.candidates[start : start + size])
 
 
-def _latest(segments: Sequence[Segment]) -> list[Segment]:
+def _latest(segments: Sequence[Segment], letters: int) -> list[Segment]:
     newest = segments[: -MAX_SEGMENTS - 1 : -1]
     sizes = (len(s.source) + sum(map(len, s.references)) + sum(len(c.text) for c in s.candidates) for s in newest)
-    return list(newest[: max(_fitting(sizes), MIN_CALIBRATION)])[::-1]
+    return list(newest[: max(_fitting(sizes, letters), MIN_CALIBRATION)])[::-1]
 
 
-def _fitting(sizes: Iterable[int]) -> int:
+def _fitting(sizes: Iterable[int], limit: int) -> int:
     """How many of these fit within the limit."""
-    return sum(total <= MAX_LETTERS for total in accumulate(sizes))
+    return sum(total <= limit for total in accumulate(sizes))

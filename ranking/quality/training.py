@@ -5,59 +5,27 @@ its features was learnt from its own labels.
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
-from scipy.special import comb
 
-from ranking.quality.batch import Batch, Columns, group_means
+from ranking.quality.batch import Batch, group_means, stacked
 from ranking.quality.catalogue import AVERAGED, FAMILIES, feature
 from ranking.quality.corpus import Sample
-from ranking.quality.data import MAX_TRANSLATIONS, Evidence, Flags, Floats, Ints
+from ranking.quality.data import MAX_TRANSLATIONS, Evidence, Flags, Floats
 from ranking.quality.estimators import ESTIMATORS, Problem, fit_linear
 from ranking.quality.features import Reader, Reading, survey_features
 from ranking.quality.labels import known_labels
 from ranking.quality.model import QualityModel, Scale, Scorer, squashed, worker_features
-from ranking.quality.phrasing import fit_phrasing
+from ranking.quality.phrasing import FORMS, fit_phrasing, letter_runs
 from ranking.quality.ratings import Effects, as_ratings, numbered, separate, still_current
+from ranking.quality.rehearsal import Rehearsal, every_view
 from ranking.quality.sampling import in_groups, select
 from ranking.quality.surface import length_ratios
 
 FOLDS = 8
 # A worker's averages start from this many imagined average translations.
 AVERAGE_PRIOR = 3
-
-
-@dataclass(frozen=True)
-class Rehearsal:
-    """How the model would have done on calibration segments that it was not fitted on. Arrays are by segment.
-
-    `scores[segment, bought, slot]` is a translation's score when the slots in the bit mask `bought` have been
-    bought, and -inf for the others. `expected` is each author's rating, and nan where a slot is empty.
-    """
-
-    scores: Floats
-    labels: Floats
-    expected: Floats
-    source_letters: Floats
-
-    def path(self, orders: Ints) -> tuple[Floats, Ints]:
-        """Buy each segment's slots in its order: the scores after each purchase, and the slots, -1 past the last."""
-        missing = np.isnan(np.take_along_axis(self.labels, orders, axis=1))
-        slots = np.take_along_axis(np.where(missing, -1, orders), np.argsort(missing, axis=1, kind="stable"), axis=1)
-        bought = np.cumsum(np.where(slots >= 0, 2 ** np.maximum(slots, 0), 0), axis=1)
-        return self.scores[np.arange(len(slots))[:, None], bought], slots
-
-
-@dataclass(frozen=True)
-class _Views:
-    """One row for each labelled translation in each set of purchases that includes it."""
-
-    columns: Columns
-    text: Ints
-    bought: Ints
-    group: Ints
-    share: Floats  # Such that a translation's rows in sets of one size add up to 1.
 
 
 class Study:
@@ -87,8 +55,8 @@ class Study:
         effects, quality = self._rate(np.zeros(len(self._workers)), everything)
         self._targets = self._labels - (0 if size == 1 else effects.ease[self._sentence])
         trust = self.scale.trust(quality)
-        reading = self._read(merit / self.scale.spread, trust, chosen.target_text)
-        self._views = _every_view(reading)
+        reading = self._read(merit / self.scale.spread, trust, chosen.target_text, evidence.target_language)
+        self._views = every_view(reading)
         self._profile(evidence, reading, trust[len(merit) :])
 
     def model(self, estimator: str = "linear", families: Collection[str] = FAMILIES) -> QualityModel:
@@ -98,15 +66,22 @@ class Study:
     def rehearse(self, estimator: str = "linear") -> Rehearsal:
         """Fit on each half of the calibration segments in turn, and score the other half."""
         batch, views = self._batch, self._views
-        scores = np.full((len(batch.segments), 2**batch.width, batch.width), -np.inf)
+        values = np.zeros(len(views.text))
         for half in (0, 1):
             held = self._sentence % 2 == half
             scorer = self._scorer(estimator, FAMILIES, ~held if not held.all() else held)
-            values = squashed(scorer.scores(views.columns, views.group, self._lengths[views.text]))
-            rows = held[views.text]
-            scores[batch.segment[views.text[rows]], views.bought[rows], batch.slot[views.text[rows]]] = values[rows]
-        labels, expected = (np.append(values, np.nan)[batch.by_slot] for values in (self._labels, self._quality))
-        return Rehearsal(scores, labels, expected, batch.source_letters[batch.by_slot[:, 0]])
+            scores = squashed(scorer.scores(views.columns, views.group, self._lengths[views.text]))
+            values = np.where(held[views.text], scores, values)
+        rows = np.full((len(batch.segments), 2**batch.width, batch.width), -1)
+        rows[batch.segment[views.text], views.bought, batch.slot[views.text]] = np.arange(len(values))
+        return Rehearsal(
+            np.append(values, -np.inf)[rows],
+            rows,
+            scorer.summaries(views.columns, views.group),
+            np.append(self._labels, np.nan)[batch.by_slot],
+            np.append(self._quality, np.nan)[batch.by_slot],
+            batch.source_letters[batch.by_slot[:, 0]],
+        )
 
     def _rate(self, hints: Floats, current: Flags) -> tuple[Effects, Floats]:
         """Workers' effects, and the quality to expect of each translation, judged without its own label."""
@@ -127,17 +102,20 @@ class Study:
                 quality[:count][held] = unseen[worker[held]] - shift
         return effects, quality
 
-    def _read(self, merit: Floats, trust: Floats, target_text: list[str]) -> Reading:
+    def _read(self, merit: Floats, trust: Floats, target_text: list[str], language: str) -> Reading:
         batch, count = self._batch, len(merit)
         weights = trust.copy()
         if self.scale.kind != "references":
             weights[:count] = self.scale.trust(self._labels)
         samples = [Sample(line, reference=0.25) for line in target_text]
         samples += _samples(batch, weights[:count], merit) + _samples(self._others, weights[count:], None)
-        phrasing, unseen = fit_phrasing(batch.texts, merit, batch.segment, self._sentence)
-        self._reader = Reader(samples, float(np.median(length_ratios(batch))), phrasing.tolist())
+        self._reader = Reader(samples, float(np.median(length_ratios(batch))), language, {})
         reading = Reading(self._reader, batch, trust[:count])
-        reading.fixed["phrasing"] = unseen
+        for form in FORMS:
+            weights, reading.fixed[form] = fit_phrasing(
+                letter_runs(batch.texts, form), merit, batch.segment, self._sentence
+            )
+            self._reader.phrasing[form] = weights.tolist()
         if self.scale.kind == "references":
             self._reader.overlap = reading.overlap.fit(batch, trust[:count])
         return reading
@@ -154,7 +132,7 @@ class Study:
             self._ratings = replace(self._ratings, newcomer=anonymous)
 
         self._profiles = survey_features(evidence.surveys)
-        as_bought = _stacked([each.features() for each in readings])
+        as_bought = stacked([each.features() for each in readings])
         for name in AVERAGED:
             counted = current & (as_bought["peers"] > 0) if name == "edit_rate" else current
             averages = self._averages(as_bought[name], counted)
@@ -166,7 +144,7 @@ class Study:
         """How good each worker's texts look on their own, and which texts still tell how the worker works now."""
         scorer = self._scorer("linear", ("sentence", "bilingual"), np.ones(len(self._labels), dtype=bool))
         letters = np.concatenate([each.batch.source_letters for each in readings])
-        alone = _stacked([each.features(False) for each in readings])
+        alone = stacked([each.features(False) for each in readings])
         scores = scorer.scores(alone, np.arange(len(letters)), self.scale.lengths(letters))
         age = {segment.id: n for n, segment in enumerate(evidence.segments)}
         order = np.argsort([age[r.batch.segments[n].id] for r in readings for n in r.batch.segment], kind="stable")
@@ -218,23 +196,3 @@ def _samples(batch: Batch, trust: Floats, merit: Floats | None) -> list[Sample]:
         references = segment.references
         samples += [Sample(text, segment.source, segment.document, 1 / len(references)) for text in references]
     return samples
-
-
-def _every_view(reading: Reading) -> _Views:
-    batch = reading.batch
-    sizes = batch.sizes[batch.segment]
-    parts, texts, masks, shares = [], [], [], []
-    for bought in range(1, 2**batch.width):
-        slots = (bought >> np.arange(batch.width)) & 1 > 0
-        rows = np.flatnonzero(slots[batch.slot] & (bought < 2**sizes))
-        parts.append({name: values[rows] for name, values in reading.features(slots).items()})
-        texts.append(rows)
-        masks.append(np.full(len(rows), bought))
-        shares.append(1 / comb(sizes[rows] - 1, slots.sum() - 1))
-    text, mask = np.concatenate(texts), np.concatenate(masks)
-    group = np.unique(mask * len(batch.segments) + batch.segment[text], return_inverse=True)[1]
-    return _Views(_stacked(parts), text, mask, group, np.concatenate(shares))
-
-
-def _stacked(parts: list[Columns]) -> Columns:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
