@@ -113,7 +113,7 @@ def _parse(lines: Lines, separator: str, *, padded: bool = False) -> Iterator[Li
 
 def _without_spaces_after_last_quote(lines: Iterator[str], separator: str) -> Iterator[str]:
     closing = re.compile(f'(?<=[^"{re.escape(separator)}]") +(?=[\r\n]*$)')
-    return (closing.sub("", line) if '" ' in line and line.rstrip().endswith('"') else line for line in lines)
+    return (closing.sub("", line) if line.endswith((" ", " \n", " \r\n", " \r")) else line for line in lines)
 
 
 def _is_quoted_column(lines: Lines) -> bool:

@@ -2,9 +2,9 @@
 
 import json
 import math
-import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from json.encoder import encode_basestring as _quote
 from typing import Any
 
 from formats import limits
@@ -13,9 +13,6 @@ from formats.errors import FileError
 from formats.streams import encoded
 from formats.table import SAMPLE_ROWS, Row, Table
 
-# JSON allows these raw, but Python's splitlines and many editors end a line at them.
-LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
-
 
 def _finite(number: str) -> float | None:
     return value if math.isfinite(value := float(number)) else None
@@ -23,7 +20,7 @@ def _finite(number: str) -> float | None:
 
 # pandas writes NaN for a missing value, which neither JSON nor the database has.
 _decode = json.JSONDecoder(parse_constant=_finite, parse_float=_finite).decode
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def read_jsonl(lines: Callable[[], Iterator[str]], size: int) -> Table:
@@ -72,8 +69,17 @@ def _check_nesting(value: dict[str, Any] | list[Any], number: int, depth: int) -
             _check_nesting(item, number, depth + 1)
 
 
+def object_json(cells: dict[str, Any]) -> str:
+    """Three times as fast as the encoder, whose setting up outweighs a few cells of text."""
+    try:
+        return "{" + ",".join([f"{_quote(name)}:{_quote(cell)}" for name, cell in cells.items()]) + "}"
+    except TypeError:
+        return _encode(cells)
+
+
 def json_line(value: object) -> str:
-    return LINE_BREAKS.sub(lambda match: f"\\u{ord(match[0]):04x}", _encode(value)) + "\n"
+    """JSON allows these three characters raw, but Python's splitlines and many editors end a line at them."""
+    return _encode(value).replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"
 
 
 def write_jsonl(corpus: Corpus, pairs: Iterable[Pair]) -> Iterator[bytes]:

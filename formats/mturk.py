@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Decimal
+from functools import cache
 
 from formats.columns import NUMBERED, Vocabulary
 from formats.report import Answer
@@ -111,13 +112,17 @@ def write_results(title: str, currency: str, lease_seconds: int, answers: Iterab
     """Every answer here was paid, so every assignment is Approved. As on MTurk, rows end before Approve and Reject."""
     sign = "$" if currency == "USD" else f"{currency} "
 
+    @cache
+    def reward(millionths: int) -> str:
+        digits = f"{Decimal(millionths).scaleb(-6):.6f}"
+        return sign + digits[:-4] + digits[-4:].rstrip("0")
+
     def row(answer: Answer) -> list[object]:
         kind = "validation" if answer.correct else "ranking" if answer.best else "translation"
         started, submitted = _time(answer.started_at), _time(answer.submitted_at)
-        reward = f"{Decimal(answer.price).scaleb(-6):.6f}"
         seconds = round((answer.submitted_at - answer.started_at).total_seconds())
         return [
-            *(answer.unit, kind, title, "", kind, sign + reward[:-4] + reward[-4:].rstrip("0"), started, "", ""),
+            *(answer.unit, kind, title, "", kind, reward(answer.price), started, "", ""),
             *(lease_seconds, 0, "", "", "", answer.id, answer.worker, "Approved", started, submitted, submitted),
             *(submitted, "", "", seconds, "", "", ""),
             *(answer.segment, answer.source, answer.shown, "true" if answer.golden else "false"),

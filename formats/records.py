@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
-from unicodedata import normalize
+from unicodedata import is_normalized, normalize
 
 from formats import crowdflower, limits, mturk
 from formats.answers import yes_or_no
@@ -52,25 +52,27 @@ class Reading:
     def records(self) -> Iterator[Record]:
         """Reads the file from the top. Raises `FileError` at the first row that is wrong."""
         mapping = self.mapping()
-        mapped = set(mapping.values()) | self.table.private
         roles = [(role, column, self._limit(role)) for role, column in mapping.items()]
         required = self._required()
+        needs_segment = self.kind in (Kind.REFERENCES, Kind.MACHINE)
         others = [role for role in (*POOR, *MORE_REFERENCES) if role in mapping]
         for number, cells in self.table.rows():
-            values: dict[str, Any] = {
-                role: _text(cells.get(column), role, limit, number) for role, column, limit in roles
-            }
+            # The cells that no role takes are the extra columns.
+            values: dict[str, Any] = {}
+            for role, column, limit in roles:
+                values[role] = _text(cells.pop(column, ""), role, limit, number)
             for role in required:
                 if not values[role]:
                     raise FileError(f"The {role} is empty. Fill it in, or delete the row.", number)
-            if self.kind in (Kind.REFERENCES, Kind.MACHINE) and not (values.get("source") or values.get("id")):
+            if needs_segment and not (values.get("source") or values.get("id")):
                 raise FileError("There is no source or id to say which segment this translates.", number)
             if "answer" in values:
                 values["answer"] = yes_or_no(values["answer"], number)
             if others:
                 values["others"] = tuple(text for role in others if (text := values.pop(role)))
-            extra = {column: cell for column, cell in cells.items() if column not in mapped}
-            yield Record(number, _storable(extra, number) if extra else extra, **values)
+            for column in self.table.private:
+                cells.pop(column, None)
+            yield Record(number, cells if _is_plain(cells) else _storable(cells, number), **values)
 
     def _required(self) -> list[str]:
         """A file of translations may leave some segments without one."""
@@ -125,6 +127,15 @@ def _text(cell: object, role: str, limit: int, row: int) -> str:
     if role in NAME_ROLES:
         return text.strip()
     return "" if INVISIBLE.fullmatch(text) else text
+
+
+def _is_plain(cells: dict[str, Any]) -> bool:
+    """Whether `_storable` would have nothing to do, which is nearly always so and quicker to see all at once."""
+    try:
+        text = " ".join([*cells, *cells.values()])
+    except TypeError:
+        return False
+    return len(text) <= limits.CELL_CHARACTERS and text.isprintable() and is_normalized("NFC", text)
 
 
 def _storable(value: Any, row: int) -> Any:

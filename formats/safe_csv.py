@@ -23,7 +23,11 @@ def write_csv(
     for batch in batches(chain([header] if header else [], rows)):
         buffer = io.StringIO()
         csv.writer(buffer, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL).writerows(
-            [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row] for row in batch
+            [
+                f"'{cell}" if isinstance(cell, str) and cell and not cell[0].isalnum() and FORMULA.match(cell) else cell
+                for cell in row
+            ]
+            for row in batch
         )
         yield buffer.getvalue().encode()
 

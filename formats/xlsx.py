@@ -7,16 +7,18 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
-import xlsxwriter
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
-from xlsxwriter.worksheet import Worksheet
 
 from formats import grid, limits
 from formats.errors import FileError, excerpt, listing
 from formats.streams import CHUNK_BYTES, chunks
 from formats.table import Knows, ReadOptions, Table, cell_text
+
+if TYPE_CHECKING:
+    from xlsxwriter.workbook import Workbook
+    from xlsxwriter.worksheet import Worksheet
 
 SHEET_ROWS = 1_048_576
 CELL_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)""")
@@ -106,8 +108,10 @@ def _column_number(letters: bytes) -> int:
 
 def write_xlsx(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
     """Text goes into text cells, which Excel never runs. Rows past a sheet's end go on in the next sheet."""
+    from xlsxwriter import Workbook  # slow to load, and seldom needed
+
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as file:
-        workbook = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        workbook = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         sheet, at = _add_sheet(workbook, header), 1
         for row in rows:
             if at == SHEET_ROWS:
@@ -118,7 +122,7 @@ def write_xlsx(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Itera
         yield from chunks(file)
 
 
-def _add_sheet(workbook: xlsxwriter.Workbook, header: Sequence[str]) -> Worksheet:
+def _add_sheet(workbook: "Workbook", header: Sequence[str]) -> "Worksheet":
     sheet = workbook.add_worksheet()
     sheet.freeze_panes(1, 0)
     sheet.set_column(1, 2, 60)
@@ -127,7 +131,7 @@ def _add_sheet(workbook: xlsxwriter.Workbook, header: Sequence[str]) -> Workshee
     return sheet
 
 
-def _write_row(sheet: Worksheet, at: int, row: Sequence[object]) -> None:
+def _write_row(sheet: "Worksheet", at: int, row: Sequence[object]) -> None:
     for column, cell in enumerate(row):
         if isinstance(cell, int | float):
             sheet.write(at, column, cell)

@@ -44,8 +44,17 @@ def test_each_accepted_row_comes_out_with_its_provenance(campaign):
     first, copy = objects(campaign)
     translator = campaign.members.get(translations__chosen=True).pseudonym
     assert first == {
-        "id": "1", "source": "Stop.", "translation": "=Alto.", "status": "accepted", "context": "a", "document": "",
-        "confidence": 1.0, "score": None, "cycle": 2, "translator": translator, "licence": "CC-BY-4.0",
+        "id": "1",
+        "source": "Stop.",
+        "translation": "=Alto.",
+        "status": "accepted",
+        "context": "a",
+        "document": "",
+        "confidence": 1.0,
+        "score": None,
+        "cycle": 2,
+        "translator": translator,
+        "licence": "CC-BY-4.0",
         "topic": "road",
     }
     assert copy == first | {"id": "3", "context": "c", "topic": "rail"}

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-# Small enough that on SQLite workers wait for a few hundredths of a second while one is written.
-BATCH_ROWS = 2_000
+# Small enough that on SQLite workers wait about a tenth of a second while one is written.
+BATCH_ROWS = 5_000
 
 
 @dataclass
@@ -18,7 +18,7 @@ class Batch:
     untranslated: int = 0
 
     def pack(self) -> bytes:
-        return json.dumps(vars(self), ensure_ascii=False).encode()
+        return json.dumps(vars(self), ensure_ascii=False, check_circular=False).encode()
 
     @classmethod
     def unpack(cls, data: bytes | memoryview) -> "Batch":

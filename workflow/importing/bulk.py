@@ -32,16 +32,16 @@ def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
     }
     names = [*columns, *rest]
     target = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, names))})"
-    tail = tuple(rest.values())
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
+            tail = tuple(rest.values())
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row((*row, *tail))
         else:
-            cursor.executemany(
-                f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(names))})", [(*row, *tail) for row in rows]
-            )
+            # Written into the statement, because binding them again for each row would cost as much as the insert.
+            literals = [connection.schema_editor().quote_value(value).replace("%", "%%") for value in rest.values()]
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns) + literals)})", rows)
 
 
 def refresh_statistics(model: type[Model]) -> None:

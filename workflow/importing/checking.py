@@ -1,6 +1,5 @@
 """Checking a file against itself and the campaign, and working out what is new. Nothing is written here."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from django.db.models import Q
 
 from formats import limits
 from formats.errors import FileError, excerpt
+from formats.jsonl import object_json
 from formats.kinds import Kind
 from formats.records import Reading, Record
 from formats.streams import batches
@@ -22,8 +22,6 @@ from workflow.importing.batch import BATCH_ROWS, Batch
 
 MADE_UP_ID = r"^row-[0-9]{1,9}$"
 ROW_BITS = 32
-
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Check:
@@ -147,8 +145,7 @@ class Check:
             if len(self.extra_columns) > limits.COLUMNS:
                 raise FileError(f"There are more columns than the limit of {limits.COLUMNS}.", record.row)
         external_id = record.id or self._make_up_id()
-        packed = _to_json(extra) if extra else "{}"
-        batch.segments.append((external_id, record.source, record.context, record.document, packed, key))
+        batch.segments.append((external_id, record.source, record.context, record.document, object_json(extra), key))
 
     def _make_up_id(self) -> str:
         if self._last_number is None:

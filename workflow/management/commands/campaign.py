@@ -1,3 +1,4 @@
+import gc
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
@@ -35,6 +36,8 @@ class Command(BaseCommand):
                 add_options(action)
 
     def handle(self, *args: Any, **options: Any) -> str | None:
+        # Django's own objects stay for good, and the collector would walk through them again for every batch of rows.
+        gc.freeze()
         try:
             said: str | None = options["run"](Namespace(**options))
         except Refused as refusal:
