@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from ranking.models import Ballot
 from tests.accessibility import assert_accessible
 from tests.best_of.crowd import Ranker, best_of, write
-from tests.world import Worker
+from tests.world import Worker, make_admin
 from translation.models import Translation
 from workflow import campaigns, gold
 from workflow.quality import filtering
@@ -87,7 +87,7 @@ def test_a_missed_control_shows_the_best_translation(new_page):
 
 def test_a_filtered_translator_is_told(new_page):
     worker = Worker(best_of(), "translator")
-    filtering.override(worker.standing(), "filter")
+    filtering.override(worker.standing(), "filter", make_admin())
     page = open_work(new_page, worker)
     expect(page.locator("[data-waiting]")).to_contain_text("What you have earned stays yours.")
     page.get_by_role("link", name="See my record").click()

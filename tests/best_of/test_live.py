@@ -34,7 +34,7 @@ def test_a_live_campaign_learns_stops_early_and_drops_a_poor_translator(qcluster
 
     unranked = campaign.segments.filter(calibration=True, status__in=["waiting", "translating", "ranking"])
     wait_until(lambda: work_while(unranked.exists))
-    wait_until(lambda: poor.standing().filtered, seconds=120)
+    wait_until(lambda: campaign.quality_models.exists() and poor.standing().filtered, seconds=120)
     written_by_poor = poor.member.translations.count()
     wait_until(lambda: work_while(lambda: not campaigns.is_finished(campaign)), seconds=120)
 

@@ -100,4 +100,4 @@ def _set_filtered(standing: Standing, filtered: bool, explanation: str, actor: U
         standing.active_at = clock.now()
     standing.save(update_fields=["filtered", "active_at"])
     action = Action.FILTERED if filtered else Action.UNFILTERED
-    events.log(standing.member.campaign, action, actor, member=standing.member, role=standing.role, note=explanation)
+    events.log(standing.member.campaign, action, actor, member=standing.member, role=standing.role, reason=explanation)
