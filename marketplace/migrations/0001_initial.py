@@ -374,7 +374,7 @@ class Migration(migrations.Migration):
                     "patience_hours",
                     models.PositiveSmallIntegerField(
                         default=24,
-                        help_text="How long a segment waits for another translator or ranker before it makes do with what it has.",
+                        help_text="How long a segment waits for another worker before it makes do with what it has.",
                         validators=[
                             django.core.validators.MinValueValidator(0),
                             django.core.validators.MaxValueValidator(2160),
