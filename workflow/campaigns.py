@@ -56,6 +56,8 @@ def change(campaign: Campaign, actor: User | None = None, **settings: Any) -> Ca
     changed = {name: value for name, value in settings.items() if value != getattr(campaign, name, None)}
     if campaign.status != CampaignStatus.DRAFT and (fixed := FIXED_AT_LAUNCH & set(changed)):
         raise Refused("fixed_at_launch", f"These cannot change once work has begun: {', '.join(sorted(fixed))}.")
+    if "currency" in changed and (campaign.studies.exists() or campaign.ledger.exists()):
+        raise Refused("has_money", "The currency is fixed once there is a bonus or a Prolific study.")
     if "context_matters" in changed and campaign.segments.exists():
         raise Refused("has_segments", "Whether context matters must be chosen before segments are imported.")
     if changed:

@@ -105,7 +105,7 @@ def revoke_token(call: Call) -> None:
 
 @routes.download("data/")
 def download_data(call: Call) -> StreamingHttpResponse:
-    """Everything that the site holds about you, as JSON."""
+    """Your account, survey answers, work, earnings and payments, as JSON."""
     return personal_data.download(call.user).response()
 
 

@@ -68,7 +68,7 @@ def _standing(call: Call, role: str) -> Standing:
 
 @routes.listing("invitations/", InvitationSerializer())
 def list_invitations(call: Call) -> QuerySet[Invitation]:
-    return call.campaign.invitations.all()
+    return call.campaign.invitations.filter(study=None)
 
 
 @routes.create("invitations/", InvitationSerializer(), InvitationSerializer())

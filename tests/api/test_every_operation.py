@@ -132,8 +132,8 @@ def test_a_worker_can_fetch_no_gold_that_they_have_not_missed_and_nobody_else(sc
 
 
 def site(environ, start_response):
-    """A real server always says where a request came from."""
-    return application(environ | {"REMOTE_ADDR": "127.0.0.1"}, start_response)
+    """The test's client, unlike a real one, has no address and cannot unzip what it asks for."""
+    return application(environ | {"REMOTE_ADDR": "127.0.0.1", "HTTP_ACCEPT_ENCODING": ""}, start_response)
 
 
 @pytest.fixture
@@ -147,7 +147,7 @@ def one_connection():
 
 
 @pytest.mark.usefixtures("one_connection")
-def test_schemathesis_finds_no_server_error(request):
+def test_schemathesis_finds_no_server_error(request, subtests):
     """A long run: API_EXAMPLES=200 API_SEED=2 pytest tests/api -k schemathesis"""
     request.getfixturevalue("settings").API_REQUESTS_PER_MINUTE = 10**9
     busy = busy_campaign()
@@ -176,4 +176,5 @@ def test_schemathesis_finds_no_server_error(request):
                 case.call_and_validate(headers={"Authorization": f"Bearer {api.secret}"}, checks=CHECKS)
                 transaction.set_rollback(True)
 
-        holds()
+        with subtests.test(operation.label):
+            holds()

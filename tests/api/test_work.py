@@ -10,7 +10,7 @@ from api import throttling
 from marketplace import clock, tokens
 from marketplace.models import Flag, GoldAnswer, LedgerEntry, Role, Token
 from tests.api.client import Api
-from tests.world import Worker, knows, make_campaign
+from tests.world import Worker, knows, make_admin, make_campaign
 
 pytestmark = pytest.mark.django_db
 
@@ -118,3 +118,24 @@ def test_processes_share_the_limit(settings):
     processes = [throttling.Tally() for _ in range(3)]
     admitted = sum(process.admit(tokens.use(secret), minute=7) for _ in range(200) for process in processes)
     assert 200 <= admitted < 200 + 3 * throttling.BLOCK
+
+
+def test_a_new_password_revokes_the_tokens(client):
+    user = Worker(make_campaign()).user
+    user.set_password("the old password")
+    user.save()
+    api = Api(user)
+    client.post("/accounts/login/", {"login": user.username, "password": "the old password"})
+    api.get("me/")
+    new = {"oldpassword": "the old password", "password1": "a newer one!", "password2": "a newer one!"}
+    client.post("/accounts/password/change/", new)
+    assert api.refusal("get", "me/") == (401, "authentication_failed")
+
+
+@pytest.mark.parametrize("share", ["nan", "inf", 10**400, [], "\ud800"], ids=range(5))
+def test_a_number_that_is_none_is_refused(share):
+    campaign = make_campaign(manager=(admin := make_admin()))
+    assert Api(admin).refusal("patch", f"campaigns/{campaign.pk}/", delta=share) == (400, "invalid")
+    api, desk = at_work(campaign, Role.TRANSLATOR)
+    answer = {"lease": api.post(desk + "next/")["task"]["lease"], "text": "Hola", "confirmed": True}
+    assert api.refusal("post", desk + "answer/", **answer, active_seconds=share) == (400, "invalid")

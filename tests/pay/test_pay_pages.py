@@ -64,7 +64,7 @@ def test_a_prolific_study_from_its_link_to_its_bonus_file(new_page):
         console.fill(f"form.card [name={name}]", value)
     assert_accessible(console)
     console.get_by_role("button", name="Make the link").click()
-    link = console.inner_text("#study-link")
+    link = console.input_value("#study-link")
 
     page = new_page(**PHONE)
     page.goto(link_for(link, "60ffe5c8371090c7041d43f8"))
@@ -95,6 +95,10 @@ def test_a_prolific_study_from_its_link_to_its_bonus_file(new_page):
 
     console.reload()
     assert_accessible(console)
+    console.get_by_role("button", name="Sign-in link").last.click()
+    stranger.goto(console.input_value("#resume-link"))
+    stranger.get_by_role("button", name="Continue").click()
+    expect(stranger.get_by_text("CDONE")).to_be_visible()
     console.get_by_role("link", name="Payouts").click()
     console.get_by_role("button", name="Make a batch").click()
     assert downloaded(console, "Download") == "60ffe5c8371090c7041d43f8,0.30\n"

@@ -8,6 +8,7 @@ from marketplace.errors import Refused
 from marketplace.models import Outcome, Role, Study
 from tests.pay.helpers import Participant, earn, file_of, make_study
 from tests.world import Worker, make_admin, make_campaign
+from workflow import campaigns
 from workflow.assignments import Reason
 from workflow.pay import batches, leaving, studies
 
@@ -119,6 +120,8 @@ def test_what_a_study_may_not_be():
         make_study(make_campaign(currency="EUR"))
     with pytest.raises(Refused, match="code of their own"):
         make_study(make_campaign(), screened_out_code="CDONE")
+    with pytest.raises(Refused, match="currency is fixed"):
+        campaigns.change(make_study(make_campaign(launch=False)).campaign, currency="EUR")
     Participant(study := make_study(make_campaign()))
     with pytest.raises(Refused, match="once someone has started"):
         studies.change(study, reward=1)

@@ -1,9 +1,11 @@
-"""Everything that the site holds about a person, as one JSON file."""
+"""A person's account, work and pay, as one JSON file."""
 
 import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
 
@@ -26,6 +28,8 @@ def download(user: User) -> Download:
     account = {
         **{name: getattr(user, name) for name in ("username", "email", "first_name", "last_name", "date_joined")},
         "last_login": user.last_login,
+        "email_addresses": list(EmailAddress.objects.filter(user=user).values_list("email", flat=True)),
+        "single_sign_on": list(SocialAccount.objects.filter(user=user).values("provider", "uid", "extra_data")),
         "payout_details": PayoutDetails.objects.filter(user=user).values(*PAYEE).first(),
         "tokens": list(user.tokens.values("name", "created_at", "last_used_on")),
         "campaigns": map(_membership, user.memberships.select_related("campaign").order_by("pk")),

@@ -63,7 +63,7 @@ class Command(BaseCommand):
 
     def run_create(self, title: str, **options: Any) -> None:
         rewards = {name: to_millionths(options[name]) for name in ("reward", "screened_out_reward")}
-        study = studies.create(self.campaign, name=title, **rewards, **{name: options[name] for name in SETTINGS})
+        study = studies.create(self.campaign, name=title, **{name: options[name] for name in SETTINGS} | rewards)
         self.stdout.write(self.site + studies.link(study))
 
     def run_list(self, **options: Any) -> None:
