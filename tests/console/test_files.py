@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.accessibility import assert_accessible
 from tests.world import Worker, make_admin, make_campaign
 from workflow import importing, jobs
-from workflow.importing import previews, running
+from workflow.importing import checking, previews, running
 
 
 @pytest.fixture
@@ -69,19 +69,20 @@ def test_a_large_import_shows_its_progress(new_page, monkeypatch):
 
 def test_an_error_past_the_preview_leads_back_to_it(client, admin, monkeypatch):
     monkeypatch.setattr(previews, "ROWS_CHECKED", 1)
+    monkeypatch.setattr(checking, "BATCH_ROWS", 5)
     campaign = make_campaign(segments=0, launch=False, manager=admin)
-    text = "id,source\n" + "".join(f"{number % 2_500},Text {number}.\n" for number in range(2_501))
+    text = "id,source\n" + "".join(f"{number % 20},Text {number}.\n" for number in range(21))
     record = importing.upload(campaign, io.BytesIO(text.encode()), "file.csv")
     client.force_login(admin)
     address = reverse("console:import", args=[campaign.pk, record.pk])
     assert "Check and import" in client.get(address).text
     unchanged = {"kind": "segments", "initial-kind": "segments"}
-    assert "Row 2502: The id “0” is also in row 2" in client.post(address, unchanged | {"start": ""}, follow=True).text
+    assert "Row 22: The id “0” is also in row 2" in client.post(address, unchanged | {"start": ""}, follow=True).text
     assert not campaign.segments.exists()
     client.post(address, {"retry": ""})
     client.post(address, unchanged | {"id": "", "initial-id": "id"})
     client.post(address, unchanged | {"start": ""})
-    assert campaign.segments.count() == 2_501
+    assert campaign.segments.count() == 21
 
 
 @pytest.mark.parametrize("content", [b'{"\\ud800": "\\u0000"}', b"PK\x03\x04", b'{"source": "\\ud800"}', b"\n"])
