@@ -80,7 +80,8 @@ class LanguageField(forms.CharField):
 
 
 def country_name(code: str) -> str:
-    return ENGLISH.territories.get(code, code)
+    """Up to any comma, which separates countries in a list."""
+    return ENGLISH.territories.get(code, code).partition(",")[0]
 
 
 class CountriesField(forms.CharField):

@@ -63,7 +63,8 @@ class SettingsForm(forms.Form):
         return frozenset() if self.campaign.status == CampaignStatus.DRAFT else campaigns.FIXED_AT_LAUNCH
 
     def settings(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in self.names if name in self.fields}
+        editable = {name for name, field in self.fields.items() if not field.disabled}
+        return {name: self.cleaned_data[name] for name in self.names if name in editable}
 
     def save(self, actor: User) -> None:
         campaigns.change(self.campaign, actor, **self.settings())

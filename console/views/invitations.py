@@ -42,7 +42,9 @@ def index(request: AdminRequest, campaign: Campaign) -> HttpResponse:
     if form.is_valid():
         people.invite(campaign, form.cleaned_data["roles"], request.user, form.cleaned_data["label"])
         return back(request, campaign, "The link is ready. Anyone who has it can join.")
-    page = paginate(request, campaign.invitations.filter(study=None).annotate(joined=Count("members")), newest_first=True)
+    page = paginate(
+        request, campaign.invitations.filter(study=None).annotate(joined=Count("members")), newest_first=True
+    )
     context = {
         "campaign": campaign,
         "form": form,

@@ -1,0 +1,158 @@
+"""An admin's decisions about segments, gold and workers, through the pages."""
+
+import pytest
+
+from console.paging import PAGE_SIZE
+from marketplace import budget
+from marketplace.models import Role, Segment
+from tests.console.scenes import URDU, Console, add_model, busy_campaign, console
+from tests.world import Worker, validators
+from workflow import bulk_rulings
+
+pytestmark = pytest.mark.django_db
+
+
+def found(pages, **query):
+    return [segment.external_id for segment in pages.get("segments", **query).context["page"].rows]
+
+
+def test_paging_reaches_every_segment_once_in_both_directions(client):
+    pages = console(client, segments=2 * PAGE_SIZE + 1)
+    seen = [pages.get("segments").context["page"]]
+    while seen[-1].after:
+        seen.append(pages.get("segments", after=seen[-1].after).context["page"])
+    assert [row for page in seen for row in page.rows] == list(pages.campaign.segments.order_by("pk"))
+    assert [pages.get("segments", before=page.before).context["page"] for page in seen[1:]] == seen[:-1]
+
+
+def test_search_and_filters(client):
+    pages = console(client, segments=12)
+    translator = Worker(pages.campaign, Role.TRANSLATOR)
+    translator.translate("El camión sale de la puerta 1.")
+    translator.skip(translator.next(), "Cut off")
+    assert found(pages, q="GATE 11") == ["11"]
+    assert found(pages, q="camio\u0301n") == found(pages, worker=translator.member.pk) == ["1"]
+    assert found(pages, q="%") == []
+    assert found(pages, status="flagged") == ["2"]
+    assert found(pages, status="in-progress") == found(pages, status="unreachable") == ["1", "2"]
+    assert found(pages, status="waiting", q="gate 1") == ["10", "11", "12"]
+
+
+def test_bulk_actions_pass_over_what_they_do_not_apply_to(client):
+    pages = Console(client, busy_campaign())
+    stuck = list(pages.campaign.segments.filter(status="stuck"))
+    waiting = pages.campaign.segments.last()
+    assert "Accepted 2 segments." in pages.post("rule", ruling="accept", segment=[s.pk for s in [*stuck, waiting]]).text
+    assert [segment.translations.get(chosen=True).text for segment in stuck] == [URDU, URDU]
+    assert "nothing was changed" in pages.post("rule", ruling="reopen", segment=waiting.pk).text
+    assert "Tick the segments" in pages.post("rule", ruling="drop").text
+    pages.post("rule", ruling="close-flags", scope="matching")
+    assert found(pages, status="flagged") == []
+
+
+def test_a_bulk_action_on_all_found_goes_on_where_it_stopped(client, monkeypatch):
+    monkeypatch.setattr(bulk_rulings, "LIMIT", 3)
+    pages = console(client, segments=12)
+    assert "Do it again" in pages.post("rule", query="?q=gate+1", ruling="drop", scope="matching").text
+    assert "Do it again" not in pages.post("rule", query="?q=gate+1", ruling="drop", scope="matching").text
+    assert found(pages, status="dropped") == ["1", "10", "11", "12"]
+
+
+def test_a_segments_page_tells_its_story_and_logs_the_admins_part(client):
+    pages = console(client, segments=1, votes_wanted=1)
+    first = Worker(pages.campaign, Role.TRANSLATOR).translate("El autobús sale de la puerta 9.")
+    (validator,) = validators(pages.campaign, 1)
+    validator.submit(validator.next(), is_yes=False, reason="<i>Wrong gate</i>")
+    pages.post("suspend", validator.member.pk, "validator")
+    story = pages.get("segment", first.segment_id).text
+    for told in ("puerta 9", "&lt;i&gt;Wrong gate", "A number in the original", "$0.012", "does not count"):
+        assert told in story
+    assert "Write a translation first" in pages.post("segment", first.segment_id, text="\u200b").text
+    pages.post("segment", first.segment_id, text="El autobús sale de la puerta 1.")
+    assert first.segment.translations.get(chosen=True).origin == "admin"
+    pages.post("accept", first.pk)
+    assert first.segment.translations.get(chosen=True) == first
+    pages.post("reject", first.pk)
+    titles = [entry.title for entry in pages.get("segment", first.segment_id).context["entries"]]
+    assert titles == ["Translation rejected", "Segment accepted", "Segment corrected"]
+
+
+def test_the_pilots_translations_become_gold(client):
+    pages = console(client, launch=False, quiz_size=2, pilot_size=2)
+    pages.post("start_pilot")
+    translator = Worker(pages.campaign, Role.TRANSLATOR)
+    right, wrong = translator.translate(), translator.translate()
+    assert "Label 2 translations" in pages.get("overview").text
+    pages.post("make_gold", right.pk, is_right="yes")
+    pages.post("make_gold", wrong.pk, is_right="no", reason="Wrong gate")
+    assert "Nothing to label" in pages.get("label").text
+    assert list(pages.campaign.gold_units.order_by("pk").values_list("answer", "reason")) == [
+        ("yes", ""),
+        ("no", "Wrong gate"),
+    ]
+    assert Segment.objects.get(pk=right.segment_id).status == "accepted"
+    assert "The campaign is running" in pages.post("launch").text
+
+
+def test_gold_is_written_corrected_and_retired(client):
+    pages = console(client)
+    pair = {"source": "A cat.", "translation": "Un ganso.", "is_right": "yes"}
+    pages.post("add_gold", **pair)
+    assert "already in the gold" in pages.post("add_gold", **pair).text
+    unit = pages.campaign.gold_units.get()
+    pages.post("gold_unit", unit.pk, answer="no", reason="That is a goose.")
+    assert "0 right and 1 wrong" in pages.get("gold").text
+    pages.post("retire", unit.pk)
+    assert "Un ganso." not in pages.get("gold").text and "Un ganso." in pages.get("gold", show="retired").text
+
+
+def test_a_flag_on_hidden_gold_reaches_the_admin(client):
+    pages = console(client, gold_units=2, quiz_size=0, vote_gold_percent=100, translation_gold_percent=0)
+    Worker(pages.campaign, Role.TRANSLATOR).translate()
+    (validator,) = validators(pages.campaign, 1)
+    validator.skip(validator.next(), "Makes no sense")
+    assert "1 gold unit flagged" in pages.get("overview").text
+    (unit,) = pages.get("gold", show="flagged").context["page"].rows
+    assert "Makes no sense" in pages.get("gold_unit", unit.pk).text
+    assert "gold unit flagged" not in pages.post("retire", unit.pk).text
+
+
+def test_a_bonus_sent_twice_is_paid_once(client):
+    pages = console(client)
+    member = Worker(pages.campaign).member
+    key = pages.get("worker", member.pk).context["form"]["key"].value()
+    for _ in range(2):
+        pages.post("worker", member.pk, amount="1.50", reason="Thanks", key=key)
+    assert "too little left" in pages.post("worker", member.pk, amount="99", reason="More", key="other").text
+    assert budget.balance(pages.campaign).spent == 1_500_000
+
+
+def test_admitting_suspending_restoring_and_filtering(client):
+    pages = console(client, countries={"translator": ["ES"]})
+    worker = Worker(pages.campaign, Role.TRANSLATOR, country="ES")
+    assert "unknown country" in pages.get("worker", worker.member.pk).text
+    pages.post("admit", worker.member.pk)
+    pages.post("suspend", worker.member.pk, "translator", note="Pasting")
+    assert worker.next().reason == "suspended"
+    pages.post("restore", worker.member.pk, "translator")
+    worker.translate()
+    pages.post("override_filter", worker.member.pk, override="filter")
+    assert worker.next().reason == "filtered"
+
+
+def test_a_revoked_link_stops_working(client):
+    pages = console(client)
+    pages.post("invitations", roles=["translator"])
+    ((invitation, link),) = pages.get("invitations").context["rows"]
+    assert client.get(link).status_code == 200
+    pages.post("revoke", invitation.pk)
+    assert client.get(link).status_code == 404
+
+
+def test_picking_delta_chooses_the_threshold_policy(client):
+    pages = console(client, method="best-of")
+    add_model(pages.campaign)
+    pages.post("model", delta="101")
+    assert pages.campaign.policy == "fixed"
+    pages.post("model", delta="88")
+    assert (pages.campaign.policy, pages.campaign.delta) == ("threshold", 0.88)
