@@ -33,6 +33,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("labelled_segments", models.PositiveIntegerField()),
+                ("reads_ballots", models.BooleanField(default=False)),
                 ("settled_segments", models.PositiveIntegerField(default=0)),
                 ("calibration_done", models.PositiveIntegerField(default=0)),
                 ("last_target_sentence", models.BigIntegerField(default=0)),
