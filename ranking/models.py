@@ -62,6 +62,8 @@ class QualityModel(models.Model):
     estimator = models.CharField(max_length=10, choices=Estimator)
     labels = models.CharField(max_length=10, choices=LabelSource)
     labelled_segments = models.PositiveIntegerField()
+    # It learnt from references how far to believe the rankers, and takes their ballots as features.
+    reads_ballots = models.BooleanField(default=False)
     # How much there was to learn from, which says when to fit again.
     settled_segments = models.PositiveIntegerField(default=0)
     calibration_done = models.PositiveIntegerField(default=0)

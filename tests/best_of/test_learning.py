@@ -6,7 +6,7 @@ from django.db import connection
 from marketplace import clock
 from marketplace.models import Action, Lease, Role
 from ranking.models import Decision, ModelParameters, TargetSentence
-from tests.best_of.crowd import TRUTH, Translator, best_of, likeness, team, tend, work_until
+from tests.best_of.crowd import TRUTH, Ranker, Translator, best_of, likeness, team, tend, work_until
 from tests.world import Worker
 from translation.models import Translation
 from workflow import campaigns, jobs
@@ -130,6 +130,32 @@ def test_a_late_joiner_gets_k_paid_reference_segments_beyond_the_cap():
     tend(campaign)
     assert list(Translation.objects.filter(chosen=True, segment__calibration=True).order_by("pk")) == before
     assert (late.standing().rank.reference_count, late.standing().filtered) == (5, True)
+
+
+def test_segments_wait_for_the_first_model_but_not_for_ever():
+    with clock.virtual() as time:
+        campaign = best_of(21, references=20, max_translations=2)
+        crowd = team(campaign, [0.1, 0.3])
+        for worker in crowd:
+            worker.skip(worker.next())
+        work_until(campaign, crowd)
+        other = campaign.segments.filter(calibration=False)
+        assert other.get().status == "scoring"
+        assert status.describe(campaign).endswith("The first model needs 20 calibration segments, and 19 are done.")
+        time.advance(timedelta(days=8))
+        tend(campaign)
+        assert other.get().status == "accepted"
+
+
+def test_with_references_and_ballots_on_everything_the_model_reads_the_ballots():
+    campaign = best_of(24, references=22, rank_every_segment=True, ballots_wanted=1, max_translations=2)
+    work_until(campaign, [*team(campaign, [0.3, 0.35]), Ranker(campaign)])
+    decision = Decision.objects.filter(segment__calibration=False).latest("pk")
+    assert decision.model.reads_ballots
+    assert decision.segment.slates.get().ballots.count() == 1
+    assert any(row["family"] == "ranking" for row in decision.model.weights)
+    campaigns.change(campaign, policy="threshold")
+    assert learning.is_due(type(campaign).objects.get())
 
 
 class Validator(Worker):

@@ -25,15 +25,15 @@ def test_a_live_campaign_learns_stops_early_and_drops_a_poor_translator(qcluster
     *_, poor = crowd = team(campaign)
     rankers = [Ranker(campaign) for _ in range(2 * (labels == "ballots"))]
     campaign = campaigns.launch(campaign)
-    chance = Random(0)
+    everyone, chance = crowd + rankers, Random(0)
 
     def work_while(condition):
-        while condition() and any([worker.work() for worker in chance.sample(crowd + rankers, len(crowd + rankers))]):
+        while condition() and sum(worker.work() for worker in chance.sample(everyone, len(everyone))):
             pass
         return not condition()
 
     unranked = campaign.segments.filter(calibration=True, status__in=["waiting", "translating", "ranking"])
-    wait_until(lambda: work_while(unranked.exists))
+    wait_until(lambda: work_while(unranked.exists), seconds=120)
     wait_until(lambda: campaign.quality_models.exists() and poor.standing().filtered, seconds=120)
     written_by_poor = poor.member.translations.count()
     wait_until(lambda: work_while(lambda: not campaigns.is_finished(campaign)), seconds=120)

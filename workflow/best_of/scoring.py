@@ -57,7 +57,10 @@ def _decide(
     written = evidence.translations_of(batch)
     candidates = {segment.pk: rules.candidates_of(segment, written[segment.pk]) for segment in batch}
     slates = evidence.slates_of(candidates)
-    plain = evidence.plain_segments(batch, candidates, evidence.labels(campaign, slates))
+    if model and model.reads_ballots:
+        plain = evidence.plain_segments(batch, candidates, {}, evidence.ranks(slates))
+    else:
+        plain = evidence.plain_segments(batch, candidates, evidence.labels(campaign, slates), {})
     terms = deciding.Rules(campaign.policy, campaign.delta, None, campaign.max_translations)
     if fitted and campaign.policy == Policy.ADAPTIVE:
         terms = replace(terms, funds=funds.of(campaign))
@@ -114,7 +117,8 @@ def _apply_all(campaign: Campaign, verdicts: list[_Verdict]) -> None:
 def _apply(segment: Segment, translations: list[Translation], verdict: _Verdict, tally: funds.Tally) -> None:
     decision, candidates = verdict.decision, rules.candidates_of(segment, translations)
     wants_ballots = segment.campaign.rank_every_segment and not (decision.buy or verdict.is_ranked)
-    if wants_ballots and not segment.references.exists() and ballots.ask(segment, candidates):
+    is_useful = wants_ballots and (evidence.ballots_are_features(segment.campaign) or not segment.references.exists())
+    if is_useful and ballots.ask(segment, candidates):
         return
     best = next(candidate for candidate in candidates if str(candidate.pk) == decision.best)
     explanation = f"{decision.explanation} {Shortfall(segment.shortfall).label if segment.shortfall else ''}".strip()

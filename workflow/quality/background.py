@@ -48,5 +48,6 @@ def score(campaign_id: int) -> None:
             done = imported.start_some(campaign) + scoring.score_batch(campaign)
         if not done:
             break
-    if learning.is_due(campaign):
+    # Segments wait for the first model. Later ones can wait for `tend`.
+    if not campaign.quality_models.exists() and learning.is_due(campaign):
         jobs.request(learn, campaign_id)

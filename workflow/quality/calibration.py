@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from math import ceil
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
 
+from marketplace import clock
 from marketplace.models import UNDER_WAY, UNSTARTED, Campaign, Method, Segment, SegmentStatus, StandingStatus
 from ranking.limits import MIN_CALIBRATION
 from ranking.models import Ballot
 from translation.models import Reference, Translation
-from workflow import ballots
+from workflow import ballots, patience
 from workflow.quality import state
 
 MOST_SEGMENTS = 2000
@@ -27,6 +28,8 @@ class Progress:
     # How many labelled segments the first model waits for.
     enough: int
     is_untried: bool
+    # None has been settled for so long that the other segments stop waiting.
+    is_stalled: bool
 
     @property
     def is_ready(self) -> bool:
@@ -35,7 +38,7 @@ class Progress:
 
     @property
     def model_is_coming(self) -> bool:
-        return self.is_ready or (self.open > 0 and self.open + self.labelled >= self.enough)
+        return self.is_ready or (not self.is_stalled and self.open >= max(self.enough - self.labelled, 1))
 
 
 def segments_of(campaign: Campaign) -> QuerySet[Segment]:
@@ -49,10 +52,17 @@ def progress(campaign: Campaign) -> Progress:
         referenced=Count("pk", filter=Q(HAS_REFERENCE)),
         open=Count("pk", filter=Q(status__in=[*UNSTARTED, *UNDER_WAY])),
         labelled=Count("pk", filter=Q(has_two, HAS_REFERENCE | has_ballot, status=SegmentStatus.ACCEPTED)),
+        moved_at=Max("settled_at"),
     )
+    moved_at = counts.pop("moved_at") or campaign.launched_at or clock.now()
     planned = counts["open"] + counts["labelled"]
     enough = max(MIN_CALIBRATION, min(campaign.calibration_size, ceil(ENOUGH_SHARE * planned)))
-    return Progress(**counts, enough=enough, is_untried=counts["labelled"] != state.of(campaign).tried_with)
+    return Progress(
+        **counts,
+        enough=enough,
+        is_untried=counts["labelled"] != state.of(campaign).tried_with,
+        is_stalled=clock.now() - moved_at > patience.LONGEST_ABSENCE * patience.span(campaign),
+    )
 
 
 def plan(campaign: Campaign) -> None:
@@ -68,9 +78,9 @@ def plan(campaign: Campaign) -> None:
     can_rank = ballots.has_rankers(campaign) if marked else ballots.expects_rankers(campaign)
     if done.referenced >= MIN_CALIBRATION or not can_rank:
         return
-    lacking = min(campaign.calibration_size - done.open - done.labelled, MOST_SEGMENTS - marked)
-    if done.labelled >= ENOUGH_SHARE * campaign.calibration_size:
+    if done.labelled >= max(ENOUGH_SHARE * campaign.calibration_size, MIN_CALIBRATION):
         return
+    lacking = min(campaign.calibration_size - done.open - done.labelled, MOST_SEGMENTS - marked)
     for status in (SegmentStatus.SCORING, SegmentStatus.READY, SegmentStatus.TRANSLATING, SegmentStatus.WAITING):
         others = campaign.segments.filter(status=status, calibration=False).order_by("pk")
         lacking -= _mark(list(others.values_list("pk", flat=True)[: max(lacking, 0)]))

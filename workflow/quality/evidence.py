@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from formats.streams import batches
-from marketplace.models import UNDER_WAY, Campaign, Method, Segment, SegmentStatus
+from marketplace.models import UNDER_WAY, Campaign, Method, Policy, Segment, SegmentStatus
 from ranking import ballots, endorsement
 from ranking.models import Slate
 from ranking.quality import data
@@ -54,8 +54,26 @@ def labels(campaign: Campaign, slates: Mapping[int, Slate]) -> dict[int, float]:
     return {pk: found[str(pk)] for slate in slates.values() for pk in slate.translation_ids if str(pk) in found}
 
 
+def ballots_are_features(campaign: Campaign) -> bool:
+    """Only if every segment has them when it is scored: a policy that stops early scores before any ballot."""
+    return campaign.rank_every_segment and campaign.policy == Policy.FIXED
+
+
+def ranks(slates: Mapping[int, Slate]) -> dict[int, endorsement.Ranks]:
+    """The ranking features, by translation id."""
+    found = {}
+    for some in batches(slates.values(), _IDS_AT_ONCE):
+        cast = ballots.counted([slate.pk for slate in some])
+        for slate in some:
+            found |= endorsement.ranks([str(pk) for pk in slate.translation_ids], cast[slate.pk])
+    return {int(pk): features for pk, features in found.items()}
+
+
 def plain_segments(
-    segments: Sequence[Segment], candidates: BySegment, labels: Mapping[int, float]
+    segments: Sequence[Segment],
+    candidates: BySegment,
+    labels: Mapping[int, float],
+    ranks: Mapping[int, endorsement.Ranks],
 ) -> list[data.Segment]:
     """Where some of a segment's translations have labels and it has no reference, the others are left out."""
     references = defaultdict(list)
@@ -66,7 +84,9 @@ def plain_segments(
     for segment in segments:
         own = candidates[segment.pk]
         kept = own if references[segment.pk] else [each for each in own if each.pk in labels] or own
-        written = tuple(data.Candidate(str(t.pk), t.text, str(t.member_id or ""), labels.get(t.pk)) for t in kept)
+        written = tuple(
+            data.Candidate(str(t.pk), t.text, str(t.member_id or ""), labels.get(t.pk), ranks.get(t.pk)) for t in kept
+        )
         plain.append(
             data.Segment(str(segment.pk), segment.source, written, segment.document, tuple(references[segment.pk]))
         )
@@ -85,13 +105,16 @@ def load(campaign: Campaign) -> data.Evidence:
     written = translations_of(segments)
     by_crowd = {each.pk: [t for t in written[each.pk] if t.origin != Origin.ADMIN] for each in segments}
     verdicts = campaign.method == Method.CYCLES
+    ranked = {}
     if verdicts:
         known = {t.pk: _VERDICTS[t.status] for own in by_crowd.values() for t in own if t.status in _VERDICTS}
     else:
         settled = {each.pk: by_crowd[each.pk] for each in segments if each.status == SegmentStatus.ACCEPTED}
-        known = labels(campaign, slates_of(settled))
+        slates = slates_of(settled)
+        known = labels(campaign, slates)
+        ranked = ranks(slates) if ballots_are_features(campaign) else {}
     text = campaign.target_sentences.order_by("-pk").values_list("text", flat=True)[:MOST_TARGET_SENTENCES]
-    plain = [each for each in plain_segments(segments, by_crowd, known) if each.candidates]
+    plain = [each for each in plain_segments(segments, by_crowd, known, ranked) if each.candidates]
     return data.Evidence(plain, _surveys(campaign), list(text), verdicts, campaign.target_language)
 
 

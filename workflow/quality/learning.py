@@ -6,6 +6,7 @@ from marketplace import clock
 from marketplace.models import Campaign, Method, Policy, Role, SegmentStatus
 from policies.translations.fitting import Fitted, fit, refit_due
 from policies.workers import Estimate
+from ranking.limits import MIN_CALIBRATION
 from ranking.models import QualityModel
 from ranking.quality.sampling import TooLittleEvidence
 from workflow import deciding, ratings
@@ -25,6 +26,8 @@ def is_due(campaign: Campaign) -> bool:
     if counts.failed_at and clock.now() - counts.failed_at < FRESH_FOR:
         return False
     if not fitted or model.estimator != campaign.estimator or model.last_target_sentence != _last_sentence(campaign):
+        return True
+    if model.reads_ballots and not evidence.ballots_are_features(campaign):
         return True
     is_stale = clock.now() - model.created_at > FRESH_FOR
     if counts.has_unplaced or (is_stale and counts.settled_segments >= model.settled_segments + FRESH_SEGMENTS):
@@ -56,7 +59,9 @@ def learn(campaign: Campaign) -> None:
         tried_with = counts["calibration_done" if campaign.method == Method.BEST_OF else "settled_segments"]
         state.update(campaign, tried_with=tried_with, failed_at=clock.now())
         return
-    if versions.store(campaign, fitted, previous.version + 1 if previous else 1, **counts):
+    ranked = sum(bool(each.references and each.candidates[0].ranks) for each in known.segments)
+    version = previous.version + 1 if previous else 1
+    if versions.store(campaign, fitted, version, reads_ballots=ranked >= MIN_CALIBRATION, **counts):
         _put_to_work(campaign, fitted, previous)
         ranks.by_model(campaign, fitted, known.segments)
 

@@ -25,7 +25,7 @@ def score_batch(campaign: Campaign) -> int:
     batch = list(unscored.select_related("segment")[:BATCH])
     segments = list({translation.segment_id: translation.segment for translation in batch}.values())
     written = {segment.pk: [t for t in batch if t.segment_id == segment.pk] for segment in segments}
-    plain = evidence.plain_segments(segments, written, {})
+    plain = evidence.plain_segments(segments, written, {}, {})
     scores = fitted.quality.score(plain)
     with transaction.atomic():
         for segment, own in zip(plain, scores, strict=True):

@@ -33,7 +33,7 @@ def _parameters(pk: int, _created_at: datetime) -> Fitted | None:
         return None
 
 
-def store(campaign: Campaign, fitted: Fitted, version: int, **counts: int) -> bool:
+def store(campaign: Campaign, fitted: Fitted, version: int, **fields: int) -> bool:
     """False if another run stored this version first."""
     model = QualityModel(
         campaign=campaign,
@@ -44,7 +44,7 @@ def store(campaign: Campaign, fitted: Fitted, version: int, **counts: int) -> bo
         weights=display.feature_weights(fitted.quality),
         tree=display.tree(fitted.quality),
         curve=fitted.sweep.curve() if fitted.sweep else [],
-        **counts,
+        **fields,
     )
     return _insert(model, json.dumps(fitted.to_json(), ensure_ascii=False))
 
