@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test lint requirements
+.PHONY: run demo test lint messages requirements
 
 run: .venv/.installed
 	@$(BIN)/crowdplatform serve $(ARGS)
@@ -18,6 +18,12 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+
+# Collect the workers' messages for translating, and compile those that are translated.
+LOCALE ?= es
+messages: .venv/.installed-dev
+	$(BIN)/python -m django makemessages --locale $(LOCALE) --no-location --no-obsolete --no-wrap --ignore tests --settings tests.settings
+	$(BIN)/python -m django compilemessages --locale $(LOCALE) --ignore .venv --settings tests.settings
 
 # Pin anew after a change to the dependencies in pyproject.toml.
 requirements: .venv/.installed-dev

@@ -71,6 +71,9 @@ def _dead_invitation(request: HttpRequest) -> HttpResponse:
 def _sign_up(request: HttpRequest, invitation: Invitation) -> HttpResponse:
     form = SignupForm(request.POST if request.method == "POST" else None)
     form.fields["email"].help_text = _("Used only to reset a forgotten password.")
+    form.fields["password1"].help_text = _("At least 8 characters. A few unrelated words work well.")
+    for field in form.fields.values():
+        field.widget.attrs.pop("placeholder", None)
     if form.is_valid():
         try:
             with transaction.atomic():

@@ -36,6 +36,8 @@ class Step:
     done: str = ""
     receipt: Receipt | None = None
     flagged: bool = False
+    # The lease whose answer was not taken, why not, and that answer.
+    refused: str = ""
     refusal: Refused | None = None
     answer: Answer | None = None
 
@@ -83,7 +85,8 @@ def _take(request: HttpRequest, campaign_id: int, role: str) -> Step:
 def _after_refusal(request: HttpRequest, campaign_id: int, role: str, refusal: Refused) -> Step:
     lease = posted.lease_in(request.POST)
     same = None if refusal.code in TOO_LATE else work.recall(user_of(request), campaign_id, role, lease)
-    return Step(same or _next(request, campaign_id, role), refusal=refusal, answer=posted.answer_in(request.POST))
+    task = same or _next(request, campaign_id, role)
+    return Step(task, refused=str(lease), refusal=refusal, answer=posted.answer_in(request.POST))
 
 
 def _context(step: Step) -> dict[str, Any]:
@@ -106,7 +109,6 @@ def _context(step: Step) -> dict[str, Any]:
         "template": f"workbench/tasks/{task.question}.html",
         "terms": glossary.terms_in(task.campaign, task.source),
         "neighbours": task.segment and neighbours.around(task.segment),
-        "reasons": wording.REASONS_FOR_NO,
     }
 
 

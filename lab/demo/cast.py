@@ -9,11 +9,13 @@ from marketplace.models import User
 from workflow.answers import Answer
 from workflow.assignments import Assignment, Question
 
-CAMPAIGN = "Everyday Spanish (demo)"
+CAMPAIGN, BEST_OF_CAMPAIGN = "Everyday Spanish (demo)", "Best of four (demo)"
 VISITOR = {part: f"demo-{part}" for part in ("admin", "translator", "validator")}
 COWORKERS = {
     f"simulated-{number}": skill
-    for number, skill in enumerate([*[CAREFUL, MIDDLING] * 4, YES_SAYER, CAREFUL, COIN_TOSSER, CAREFUL], start=1)
+    for number, skill in enumerate(
+        [*[CAREFUL, MIDDLING, CAREFUL] * 3, YES_SAYER, CAREFUL, COIN_TOSSER, CAREFUL], start=1
+    )
 }
 FLAWLESS = Skill(1, 1, 1)
 

@@ -1,17 +1,18 @@
 """Money, corpus text and language names, as a worker's page shows them."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from babel import Locale
 from django import template
+from django.template.loader import render_to_string
 from django.utils.html import format_html
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 
 from marketplace import languages
 from marketplace.amounts import format_money
 from marketplace.models import Campaign, Role
-from workbench.wording import ROLE_ACTIONS, in_readers_language
+from workbench.wording import REASONS_FOR_NO, ROLE_ACTIONS, in_readers_language
 
 register = template.Library()
 register.filter(in_readers_language)
@@ -59,3 +60,24 @@ def _language_name(code: str, name: str, reader: str) -> str:
 def action(role: str) -> str:
     """What somebody in this role does, for a button or a tab."""
     return str(ROLE_ACTIONS[Role(role)])
+
+
+@register.simple_tag(takes_context=True)
+def lease_fields(context: template.Context) -> SafeString:
+    """What each of a task's forms sends. A fragment has no CSRF token, since the page's script adds it."""
+    fields = format_html('<input type="hidden" name="lease" value="{}">', context["task"].lease)
+    if token := context.get("csrf_token"):
+        fields += format_html('<input type="hidden" name="csrfmiddlewaretoken" value="{}">', token)
+    return fields
+
+
+@register.simple_tag(takes_context=True)
+def controls(context: template.Context, name: str) -> SafeString:
+    """Forms that are alike for every task. Drawing them once for each language halves the cost of a task."""
+    return mark_safe(lease_fields(context).join(_around_lease_fields(name, get_language())))
+
+
+@cache
+def _around_lease_fields(name: str, language: str) -> list[str]:
+    context = {"lease_fields": "\0", "reasons": REASONS_FOR_NO}
+    return render_to_string(f"workbench/tasks/{name}.html", context).split("\0")

@@ -26,14 +26,14 @@ const drafts = (() => {
     for (const [segment, draft] of saved) if (leases.includes(draft.lease)) drop(segment);
   }
 
-  // Lists the drafts whose sentence is not the one on screen, as happens when a lease has run out.
-  function showOthers(current) {
-    const notices = [...saved].filter(([segment]) => segment !== current).map(([segment, draft]) => {
+  // Lists the drafts that are not on screen already. One is left behind when its lease has run out.
+  function showExcept(leases) {
+    const notices = [...saved].filter(([, draft]) => !leases.includes(draft.lease)).map(([segment, draft]) => {
       const notice = document.getElementById("unsent-draft").content.firstElementChild.cloneNode(true);
       const [source, text] = notice.querySelectorAll(".sentence");
       source.textContent = draft.source;
       text.textContent = draft.text;
-      notice.querySelector("a").search = `lease=${draft.lease}`;
+      notice.querySelector("a").href = `?lease=${draft.lease}`;
       notice.querySelector("button").addEventListener("click", () => {
         drop(segment);
         notice.remove();
@@ -51,5 +51,5 @@ const drafts = (() => {
     }
   });
 
-  return { get: (segment) => saved.get(segment), put, drop, dropFor, showOthers };
+  return { get: (segment) => saved.get(segment), put, drop, dropFor, showExcept };
 })();

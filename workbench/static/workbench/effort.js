@@ -5,6 +5,7 @@ const effort = (() => {
   let shownAt = null;
   let pasted = 0;
   let copiedHere = "";
+  let pastedWhenCopied = 0;
 
   function tally() {
     if (shownAt !== null) seconds += (performance.now() - shownAt) / 1000;
@@ -24,25 +25,25 @@ const effort = (() => {
 
   function noteCopy({ target }) {
     copiedHere = target.id === "text" ? target.value : document.getElementById("bench").textContent;
+    pastedWhenCopied = target.id === "text" ? pasted : 0;
   }
 
-  // IMEs, word suggestions, swiping and dictation insert many letters at once, but never as a paste or a drop.
-  // Moving one's own words, or taking a name from the page, is not pasting either.
-  function notePaste({ target, inputType, data, dataTransfer }) {
-    if (target.id !== "text" || !/^insertFrom(Paste|Drop)/.test(inputType)) return;
-    const text = (data ?? dataTransfer?.getData("text/plain") ?? "").trim();
-    if (!copiedHere.includes(text)) pasted += text.length;
-  }
-
-  // What was pasted and then deleted no longer counts.
-  function noteEdit({ target, inputType }) {
-    if (target.id === "text" && inputType !== "deleteByCut") pasted = Math.min(pasted, target.value.length);
+  function noteChange({ target, inputType, data, dataTransfer }) {
+    if (target.id !== "text") return;
+    // What was pasted and then replaced no longer counts.
+    const kept = target.value.length - (target.selectionEnd - target.selectionStart);
+    pasted = Math.min(pasted, kept);
+    // IMEs, word suggestions, swiping and dictation insert many letters at once, but never as a paste or a drop.
+    if (!/^insertFrom(Paste|Drop)/.test(inputType)) return;
+    // Moving one's own words, or taking a name from the page, is not pasting either.
+    const text = data ?? dataTransfer?.getData("text/plain") ?? "";
+    if (!copiedHere.includes(text.trim())) pasted += text.length;
+    else pasted = Math.max(pasted, Math.min(pastedWhenCopied, text.length));
   }
 
   document.addEventListener("visibilitychange", tally);
   for (const type of ["copy", "cut", "dragstart"]) document.addEventListener(type, noteCopy);
-  document.addEventListener("beforeinput", notePaste);
-  document.addEventListener("input", noteEdit);
+  document.addEventListener("beforeinput", noteChange);
 
   return { start, soFar };
 })();

@@ -138,9 +138,10 @@
       form.elements.text.value = draft.text;
       if (form.elements.verdict && draft.lease === form.elements.lease.value) form.elements.verdict.value = draft.verdict;
     }
+    form?.elements.text.setSelectionRange(form.elements.text.textLength, form.elements.text.textLength);
     effort.start(draft ?? {});
     if (draft) saveDraft();
-    drafts.showOthers(form?.dataset.segment);
+    drafts.showExcept([form?.elements.lease.value, byId("too-late")?.dataset.lease]);
     // A newcomer reads the instructions first, so the page must not jump past them.
     (step.querySelector("[data-start]") ?? byId("task")).focus({ preventScroll: byId("instructions").open });
     const waiting = step.querySelector("[data-waiting]");
