@@ -87,9 +87,10 @@ class Routes:
     def delete(self, address: str) -> Decorator:
         return self._add("delete", address, None, None)
 
-    def download(self, address: str, options: Shape = None) -> Decorator:
+    def download(self, address: str, options: Shape = None, content_type: str = "*/*") -> Decorator:
         """The handler returns the response itself."""
-        return self._add("get", address, options, None, schema={(200, "*/*"): OpenApiTypes.BINARY})
+        content = OpenApiTypes.OBJECT if content_type == "application/json" else OpenApiTypes.BINARY
+        return self._add("get", address, options, None, schema={(200, content_type): content})
 
     def listing(
         self, address: str, row: Serializer[Any], filters: paging.Query | None = None, show: Handler | None = None

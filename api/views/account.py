@@ -103,7 +103,7 @@ def revoke_token(call: Call) -> None:
     tokens.revoke(call.user, call.path["token_id"])
 
 
-@routes.download("data/")
+@routes.download("data/", content_type="application/json")
 def download_data(call: Call) -> StreamingHttpResponse:
     """Your account, survey answers, work, earnings and payments, as JSON."""
     return personal_data.download(call.user).response()

@@ -124,7 +124,7 @@ def list_payouts(call: Call) -> QuerySet[Payout]:
     return get_batch(call).payouts.all()
 
 
-@routes.download(BATCH + "file/", FileQuery())
+@routes.download(BATCH + "file/", FileQuery(), "text/csv")
 def download_batch(call: Call, decimal_comma: bool, part: int | None = None) -> StreamingHttpResponse:
     """The payment file, the same every time."""
     return batches.file(get_batch(call), part, decimal_comma=decimal_comma).response()

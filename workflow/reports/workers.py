@@ -79,7 +79,7 @@ def worker(member: Member) -> WorkerRow:
 def some(members: list[Member]) -> list[WorkerRow]:
     """The rows of one or more members of a campaign, in order of joining."""
     campaign, ids = members[0].campaign, [member.pk for member in members]
-    rows, places = _rows(campaign.members.filter(pk__in=ids), hourly_rates(campaign, ids)), ranks(campaign)
+    rows, places = _rows(campaign, campaign.members.filter(pk__in=ids), hourly_rates(campaign, ids)), ranks(campaign)
     return [replace(row, rank=places.get(row.id)) for row in rows]
 
 

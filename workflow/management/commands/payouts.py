@@ -1,29 +1,21 @@
 import sys
-from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
 from marketplace import funding
 from marketplace.amounts import format_money, to_millionths
-from marketplace.errors import Refused
-from marketplace.models import Campaign, Channel
+from marketplace.models import Channel
+from workflow.management.actions import AddAction, CampaignActions
 from workflow.pay import batches, payable
 
 
-class Command(BaseCommand):
+class Command(CampaignActions):
     help = "See what a campaign's workers are owed, and pay them in batches."
 
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        actions = parser.add_subparsers(dest="action", required=True)
-
-        def add(name: str, summary: str) -> ArgumentParser:
-            action = actions.add_parser(name, help=summary)
-            action.add_argument("name", help="the campaign")
-            return action
-
+    def add_actions(self, add: AddAction) -> None:
         add("owed", "list the workers and what each is owed")
         add("list", "list the batches")
         make = add("make", "freeze what is owed in a new batch")
@@ -38,15 +30,6 @@ class Command(BaseCommand):
         bonus = add("bonus", "give a worker a bonus out of the budget")
         for argument in ("pseudonym", "amount", "reason"):
             bonus.add_argument(argument)
-
-    def handle(self, *args: Any, action: str, name: str, **options: Any) -> None:
-        if not (campaign := Campaign.objects.filter(name=name).first()):
-            raise CommandError(f"No campaign is named {name}.")
-        self.campaign = campaign
-        try:
-            getattr(self, f"run_{action}")(**options)
-        except (Refused, ValueError, OSError) as error:
-            raise CommandError(str(error)) from None
 
     def money(self, amount: int) -> str:
         return format_money(amount, self.campaign.currency)

@@ -1,28 +1,21 @@
-from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
 from marketplace.amounts import to_millionths
-from marketplace.errors import Refused
-from marketplace.models import Campaign, Outcome, Participation, Role, Study
+from marketplace.models import Outcome, Participation, Role, Study
+from workflow.management.actions import AddAction, CampaignActions
 from workflow.pay import studies
 
+SITE = settings.PUBLIC_URL or "http://127.0.0.1:8000"
 SETTINGS = ("role", "tasks", "places", "completion_code", "screened_out_code")
 
 
-class Command(BaseCommand):
+class Command(CampaignActions):
     help = "Recruit workers through a study on Prolific."
 
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        actions = parser.add_subparsers(dest="action", required=True)
-
-        def add(name: str, summary: str) -> ArgumentParser:
-            action = actions.add_parser(name, help=summary)
-            action.add_argument("name", help="the campaign")
-            return action
-
+    def add_actions(self, add: AddAction) -> None:
         create = add("create", "make a study and print its link")
         create.add_argument("title")
         create.add_argument("--role", choices=Role.values, required=True)
@@ -42,15 +35,6 @@ class Command(BaseCommand):
             action.add_argument("pid", help="the participant's Prolific id")
         settle.add_argument("outcome", choices=[one for one in Outcome.values if one != Outcome.WORKING])
 
-    def handle(self, *args: Any, action: str, name: str, **options: Any) -> None:
-        if not (campaign := Campaign.objects.filter(name=name).first()):
-            raise CommandError(f"No campaign is named {name}.")
-        self.campaign, self.site = campaign, settings.PUBLIC_URL or "http://127.0.0.1:8000"
-        try:
-            getattr(self, f"run_{action}")(**options)
-        except (Refused, ValueError) as error:
-            raise CommandError(str(error)) from None
-
     def study(self, pk: int) -> Study:
         if not (study := self.campaign.studies.filter(pk=pk).first()):
             raise CommandError(f"{self.campaign} has no study {pk}.")
@@ -64,11 +48,11 @@ class Command(BaseCommand):
     def run_create(self, title: str, **options: Any) -> None:
         rewards = {name: to_millionths(options[name]) for name in ("reward", "screened_out_reward")}
         study = studies.create(self.campaign, name=title, **{name: options[name] for name in SETTINGS} | rewards)
-        self.stdout.write(self.site + studies.link(study))
+        self.stdout.write(SITE + studies.link(study))
 
     def run_list(self, **options: Any) -> None:
         for study in studies.with_counts(self.campaign).order_by("pk"):
-            link = self.site + studies.link(study) if study.is_open else "closed"
+            link = SITE + studies.link(study) if study.is_open else "closed"
             self.stdout.write(f"{study.pk}\t{study.name}\t{study.completed} of {study.places} completed\t{link}")
 
     def run_participants(self, study: int, **options: Any) -> None:
@@ -82,4 +66,4 @@ class Command(BaseCommand):
         studies.settle(self.participation(study, pid), outcome)
 
     def run_resume(self, study: int, pid: str, **options: Any) -> None:
-        self.stdout.write(self.site + studies.resume_link(self.participation(study, pid)))
+        self.stdout.write(SITE + studies.resume_link(self.participation(study, pid)))
