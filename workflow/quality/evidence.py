@@ -31,7 +31,7 @@ def translations_of(segments: Sequence[Segment]) -> BySegment:
 
 def slates_of(candidates: BySegment) -> dict[int, Slate]:
     """Each segment's latest slate, if any of these translations is on it."""
-    latest = {}
+    latest: dict[int, Slate] = {}
     for ids in batches(candidates, _IDS_AT_ONCE):
         latest |= {slate.segment_id: slate for slate in Slate.objects.filter(segment__in=ids).order_by("pk")}
     return {pk: slate for pk, slate in latest.items() if any(t.pk in slate.translation_ids for t in candidates[pk])}
@@ -61,7 +61,7 @@ def ballots_are_features(campaign: Campaign) -> bool:
 
 def ranks(slates: Mapping[int, Slate]) -> dict[int, endorsement.Ranks]:
     """The ranking features, by translation id."""
-    found = {}
+    found: dict[str, endorsement.Ranks] = {}
     for some in batches(slates.values(), _IDS_AT_ONCE):
         cast = ballots.counted([slate.pk for slate in some])
         for slate in some:
