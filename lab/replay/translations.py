@@ -54,25 +54,34 @@ def run(options: Namespace) -> str:
 class Replay:
     """A campaign whose calibration is done, and whose workers offer the recorded translations.
 
-    An offer's text is read only once it has been bought.
+    An offer's text is read only once it has been bought. Given a `frozen` model, it fits none of its own.
     """
 
-    def __init__(self, known: Evidence, offered: list[Segment], rules: Rules, per_item: float, estimator: str) -> None:
+    def __init__(
+        self,
+        known: Evidence,
+        offered: list[Segment],
+        rules: Rules,
+        per_item: float = DEFAULT_PER_ITEM,
+        estimator: str = "linear",
+        frozen: Fitted | None = None,
+    ) -> None:
         self._known, self._rules, self._per_item, self._estimator = known, rules, per_item, estimator
         self._offers = {segment.id: list(segment.candidates) for segment in offered}
         self._segments = {segment.id: replace(segment, candidates=()) for segment in offered}
         self._started: dict[str, None] = {}
         self._settled: dict[str, Decision] = {}
         self._extra = 0
-        self._fitted: Fitted | None = None
+        self._fitted, self._learns = frozen, frozen is None
         self._fitted_at = 0
         self.notes: list[str] = []
 
     def run(self) -> list[Outcome]:
-        self._refit()
+        if self._learns:
+            self._refit()
         items = list(self._segments)
         for start in range(0, len(items), BATCH):
-            if self._fitted and self._refit_due():
+            if self._learns and self._fitted and self._refit_due():
                 self._refit()
             under_way = items[start : start + BATCH]
             while under_way:
@@ -138,6 +147,7 @@ class Replay:
 
     def _refit(self) -> None:
         segments = [*self._known.segments, *(self._segments[item] for item in self._started)]
+        self._fitted = None  # Frees its tables before the next are counted.
         try:
             self._fitted = fit(replace(self._known, segments=segments), self._estimator)
         except TooLittleEvidence as error:

@@ -10,8 +10,8 @@ from ranking.quality.estimators import Linear
 from ranking.quality.model import QualityModel
 from ranking.quality.training import Study
 
-# A new fit is due when the labels have grown by a quarter, or the translations have doubled or grown by this many.
-LABEL_GROWTH, TRANSLATION_GROWTH, MOST_TRANSLATIONS_BETWEEN_FITS = 1.25, 2, 4000
+# A new fit is due when labels or translations have grown by these factors, or the translations by this many.
+LABEL_GROWTH, TRANSLATION_GROWTH, MOST_TRANSLATIONS_BETWEEN_FITS = 1.25, 2.25, 4000
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """How a translation compares with the others bought for its segment."""
 
+from collections.abc import Callable
+
 import numpy as np
 from rapidfuzz.distance import Indel, Levenshtein
 
@@ -16,10 +18,25 @@ def likeness(first: str, second: str) -> float:
     return Indel.normalized_similarity(first[:MAX_LETTERS].casefold(), second[:MAX_LETTERS].casefold())
 
 
+def edit_rate(first: str, second: str) -> float:
+    """Word edits over the longer length. Unlike TER it knows no shifts, and is two hundred times quicker."""
+    return Levenshtein.normalized_distance(folded(first), folded(second))
+
+
 def consensus(segment: Segment) -> list[float]:
     """Each translation's mean likeness to the others: the best guess at quality that needs no model."""
     texts = [candidate.text for candidate in segment.candidates]
     return [(sum(likeness(text, other) for other in texts) - 1) / max(1, len(texts) - 1) for text in texts]
+
+
+def pairwise(batch: Batch, measure: Callable[[str, str], float]) -> Floats:
+    """A symmetric measure between each translation and each of its `members`; 0 with itself."""
+    values = np.zeros(batch.members.shape)
+    ones, slots = np.nonzero(batch.members > np.arange(len(batch.texts))[:, None])
+    others = batch.members[ones, slots]
+    measured = [measure(batch.texts[one], batch.texts[other]) for one, other in zip(ones, others, strict=True)]
+    values[ones, slots] = values[others, batch.slot[ones]] = measured
+    return values
 
 
 class Agreement:
@@ -32,13 +49,7 @@ class Agreement:
         holders = np.zeros((names.max() + 1, batch.width), dtype=bool)
         holders[names, grams.spread(batch.slot)] = True
         self._held = holders[names]
-        self._edits, self._likeness = np.zeros((2, *batch.members.shape))
-        for one, slot in zip(*np.nonzero(batch.members > np.arange(len(batch.texts))[:, None]), strict=True):
-            other = batch.members[one, slot]
-            first, second = batch.texts[one], batch.texts[other]
-            both = (one, other), (slot, batch.slot[one])
-            self._edits[both] = Levenshtein.normalized_distance(folded(first), folded(second))
-            self._likeness[both] = likeness(first, second)
+        self._edits, self._likeness = pairwise(batch, edit_rate), pairwise(batch, likeness)
 
     def support(self, weights: Floats) -> Floats:
         """For each position and order, the weight of the peers that have that n-gram too."""

@@ -89,7 +89,7 @@ def fit_linear(problem: Problem) -> Linear:
     scaled = problem.features * scales
     means = scaled.mean(axis=0)
     inputs = np.hstack([scaled, LENGTH_EMPHASIS * (scaled - means) * problem.lengths[:, None]])
-    ridge = Ridge(alpha=_best_penalty(inputs, problem)).fit(inputs, problem.labels, problem.weights)
+    ridge = Ridge(alpha=_best_penalty(inputs, problem), copy_X=False).fit(inputs, problem.labels, problem.weights)
     plain, by_length = np.split(ridge.coef_, 2)
     return Linear(
         float(ridge.intercept_),

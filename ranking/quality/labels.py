@@ -7,14 +7,17 @@ from sacrebleu.metrics.bleu import BLEU
 from ranking.quality.data import Segment
 from ranking.quality.tokens import tokenise
 
-_METRIC = BLEU(tokenize="none", smooth_method="add-k", effective_order=True)
+
+@lru_cache(maxsize=16)
+def _metric(references: tuple[str, ...]) -> BLEU:
+    spaced = [[" ".join(tokenise(reference))] for reference in references]
+    return BLEU(tokenize="none", smooth_method="add-k", effective_order=True, force=True, references=spaced)
 
 
 @lru_cache(maxsize=2**14)
 def sentence_bleu(text: str, references: tuple[str, ...]) -> float:
     """Cased BLEU from 0 to 1, add-one smoothed, on our own tokens so that it works in every script."""
-    spaced = [" ".join(tokenise(reference)) for reference in references]
-    return min(1.0, float(_METRIC.sentence_score(" ".join(tokenise(text)), spaced).score) / 100)
+    return min(1.0, float(_metric(references).corpus_score([" ".join(tokenise(text))], None).score) / 100)
 
 
 def known_labels(segment: Segment) -> list[float]:

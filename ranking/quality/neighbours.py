@@ -60,6 +60,9 @@ def _largest(values: Floats, count: int) -> sparse.csr_array:
     count = min(count, values.shape[1])
     columns = np.argpartition(-values, count - 1, axis=1)[:, :count].ravel()
     rows = np.repeat(np.arange(len(values)), count)
-    largest = sparse.csr_array((values[rows, columns], (rows, columns)), shape=(len(values), values.shape[1] + 1))
+    largest = sparse.csr_array(
+        (values[rows, columns], (rows.astype(np.int32), columns.astype(np.int32))),
+        shape=(len(values), values.shape[1] + 1),
+    )
     largest.eliminate_zeros()
     return largest

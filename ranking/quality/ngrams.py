@@ -83,6 +83,7 @@ class Table:
 
     def __init__(self, keys: Keys, rows: Ints, height: int, layers: dict[str, Floats]) -> None:
         self._vocabulary, columns = np.unique(keys, return_inverse=True)
+        rows, columns = rows.astype(np.int32), columns.astype(np.int32)  # Halves the size of the sparse arrays.
         shape = (height + 1, len(self._vocabulary) + 1)
         self._cells, self._totals = {}, {}
         for name, weights in layers.items():
@@ -100,7 +101,8 @@ class Table:
     def mixed(self, layers: Sequence[str], mixtures: sparse.csr_array, which: Ints, columns: Ints) -> list[Floats]:
         """In each layer, each column's count in the mixture of rows that `which` picks from `mixtures`."""
         shape = (mixtures.shape[0], len(self._vocabulary) + 1)
-        wanted = sparse.csr_array((np.ones(which.size), (which.ravel(), columns.ravel())), shape=shape).sign()
+        cells = which.ravel().astype(np.int32), columns.ravel().astype(np.int32)
+        wanted = sparse.csr_array((np.ones(which.size), cells), shape=shape).sign()
         # Masking first spares sorting the many cells that nobody asked for.
         return [_cells(wanted * (mixtures @ self._cells[layer]), which, columns) for layer in layers]
 

@@ -1,5 +1,6 @@
 """Chooses what a fit reads, so that its time and the model's size stay bounded however large the campaign."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -11,6 +12,7 @@ from ranking.quality.data import MAX_TRANSLATIONS, Evidence, Segment
 MAX_SEGMENTS = 3000
 # Labels teach far more than other text does.
 MAX_LABELLED_LETTERS, MAX_OTHER_LETTERS = 1_000_000, 600_000
+RECENT_TRANSLATIONS, MOST_RECENT_TRANSLATIONS = 40, 3000
 
 LabelKind = Literal["references", "endorsement", "verdicts"]
 
@@ -55,6 +57,17 @@ def in_groups(segments: Iterable[Segment], size: int = MAX_TRANSLATIONS) -> Iter
     for segment in segments:
         for start in range(0, len(segment.candidates), size):
             yield replace(segment, candidates=segment.candidates[start : start + size])
+
+
+def latest_of_each_worker(segments: Sequence[Segment]) -> list[Segment]:
+    """Each named worker's last few translations, each as if it were its segment's only one."""
+    seen: Counter[str] = Counter()
+    kept = []
+    for single in list(in_groups(segments, 1))[::-1]:
+        seen[worker := single.candidates[0].worker] += 1
+        if worker and seen[worker] <= RECENT_TRANSLATIONS:
+            kept.append(single)
+    return kept[:MOST_RECENT_TRANSLATIONS][::-1]
 
 
 def _latest(segments: Sequence[Segment], letters: int) -> list[Segment]:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import lru_cache
+from sys import intern
 
 import regex
 
@@ -26,12 +27,12 @@ Tokens = tuple[str, ...]
 @lru_cache(maxsize=2**15)
 def tokenise(text: str) -> Tokens:
     """Words and single punctuation marks. In a script without spaces, each letter with its marks is a token."""
-    return tuple(_TOKEN.findall(unicodedata.normalize("NFC", text))[:MAX_TOKENS])
+    return tuple(map(intern, _TOKEN.findall(unicodedata.normalize("NFC", text))[:MAX_TOKENS]))
 
 
 @lru_cache(maxsize=2**15)
 def folded(text: str) -> Tokens:
-    return tuple(token.casefold() for token in tokenise(text))
+    return tuple(intern(token.casefold()) for token in tokenise(text))
 
 
 @lru_cache(maxsize=2**15)

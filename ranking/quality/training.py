@@ -9,18 +9,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from ranking.quality.batch import Batch, group_means, stacked
+from ranking.quality.agreement import edit_rate, pairwise
+from ranking.quality.batch import Batch, Columns, group_means, stacked
 from ranking.quality.catalogue import AVERAGED, FAMILIES, feature
 from ranking.quality.corpus import Sample
-from ranking.quality.data import MAX_TRANSLATIONS, Evidence, Flags, Floats
+from ranking.quality.data import MAX_TRANSLATIONS, Evidence, Flags, Floats, Ints
 from ranking.quality.estimators import ESTIMATORS, Problem, fit_linear
 from ranking.quality.features import Reader, Reading, survey_features
 from ranking.quality.labels import known_labels
 from ranking.quality.model import QualityModel, Scale, Scorer, squashed, worker_features
 from ranking.quality.phrasing import FORMS, fit_phrasing, letter_runs
-from ranking.quality.ratings import Effects, as_ratings, numbered, separate, still_current
+from ranking.quality.ratings import Effects, Ratings, as_ratings, numbered, separate, still_current
 from ranking.quality.rehearsal import Rehearsal, every_view
-from ranking.quality.sampling import in_groups, select
+from ranking.quality.sampling import in_groups, latest_of_each_worker, select
 from ranking.quality.surface import length_ratios
 
 FOLDS = 8
@@ -36,8 +37,9 @@ class Study:
         size = 1 if chosen.kind == "verdicts" else MAX_TRANSLATIONS
         self.calibration_segments = len(chosen.labelled)
         self._batch = batch = Batch(list(in_groups(chosen.labelled, size)))
-        self._others = others = Batch(list(in_groups(chosen.others, size)))
-        self._workers, self._worker = numbered(c.worker for c in batch.candidates + others.candidates)
+        self._others = Batch(list(in_groups(chosen.others, size)))
+        self._recent = Batch(latest_of_each_worker(chosen.others))
+        self._workers, self._worker = numbered(c.worker for c in batch.candidates + self._recent.candidates)
         self._sentence = numbered(batch.segments[n].source for n in batch.segment)[1]
         # In a cycles campaign, references teach language but verdicts stay the labels.
         judged = batch.segments if chosen.kind == "references" else [replace(s, references=()) for s in batch.segments]
@@ -54,10 +56,12 @@ class Study:
         everything = np.ones(len(self._worker), dtype=bool)
         effects, quality = self._rate(np.zeros(len(self._workers)), everything)
         self._targets = self._labels - (0 if size == 1 else effects.ease[self._sentence])
-        trust = self.scale.trust(quality)
-        reading = self._read(merit / self.scale.spread, trust, chosen.target_text, evidence.target_language)
+        self._ratings = self._as_ratings(effects, everything)
+        reading = self._read(
+            merit / self.scale.spread, self.scale.trust(quality), chosen.target_text, evidence.target_language
+        )
         self._views = every_view(reading)
-        self._profile(evidence, reading, trust[len(merit) :])
+        self._profile(evidence, reading)
 
     def model(self, estimator: str = "linear", families: Collection[str] = FAMILIES) -> QualityModel:
         scorer = self._scorer(estimator, families, np.ones(len(self._labels), dtype=bool))
@@ -84,7 +88,7 @@ class Study:
         )
 
     def _rate(self, hints: Floats, current: Flags) -> tuple[Effects, Floats]:
-        """Workers' effects, and the quality to expect of each translation, judged without its own label."""
+        """Workers' effects, and the quality to expect of each labelled translation, judged without its own label."""
         count = len(self._labels)
         worker, weights = self._worker[:count], np.sqrt(self._importance) * np.where(current[:count], 1, 1e-6)
 
@@ -92,72 +96,89 @@ class Study:
             return separate(worker[rows], self._sentence[rows], self._labels[rows], weights[rows], hints)
 
         effects = effects_from(np.ones(count, dtype=bool))
-        quality = effects.quality[self._worker]
+        quality = effects.quality[worker]
         for fold in range(FOLDS):
             held = self._sentence % FOLDS == fold
             if held.any() and not held.all():
                 unseen = effects_from(~held).quality
                 # Were the fold's own shift of the mean left in, it would betray the fold's labels.
                 shift = (unseen - effects.quality)[worker].mean()
-                quality[:count][held] = unseen[worker[held]] - shift
+                quality[held] = unseen[worker[held]] - shift
         return effects, quality
 
     def _read(self, merit: Floats, trust: Floats, target_text: list[str], language: str) -> Reading:
-        batch, count = self._batch, len(merit)
-        weights = trust.copy()
-        if self.scale.kind != "references":
-            weights[:count] = self.scale.trust(self._labels)
+        batch = self._batch
+        weights = trust if self.scale.kind == "references" else self.scale.trust(self._labels)
+        expected = np.array([self._ratings.of(candidate.worker).mean for candidate in self._others.candidates])
         samples = [Sample(line, reference=0.25) for line in target_text]
-        samples += _samples(batch, weights[:count], merit) + _samples(self._others, weights[count:], None)
+        samples += _samples(batch, weights, merit) + _samples(self._others, self.scale.trust(expected), None)
         self._reader = Reader(samples, float(np.median(length_ratios(batch))), language, {})
-        reading = Reading(self._reader, batch, trust[:count])
+        reading = Reading(self._reader, batch, trust)
         for form in FORMS:
             weights, reading.fixed[form] = fit_phrasing(
                 letter_runs(batch.texts, form), merit, batch.segment, self._sentence
             )
             self._reader.phrasing[form] = weights.tolist()
         if self.scale.kind == "references":
-            self._reader.overlap = reading.overlap.fit(batch, trust[:count])
+            self._reader.overlap = reading.overlap.fit(batch, trust)
         return reading
 
-    def _profile(self, evidence: Evidence, reading: Reading, trust: Floats) -> None:
-        """Learn about workers from all that they wrote, labelled or not, and add that to the views."""
-        readings = [reading, Reading(self._reader, self._others, trust)] if self._others.texts else [reading]
-        hints, current = self._hints(evidence, readings)
-        effects, quality = self._rate(hints, current)
-        self._quality = quality[: len(self._labels)]
-        self._ratings = as_ratings(self._workers, effects, np.bincount(self._worker, current).astype(np.int64))
-        if "" in self._workers:
-            anonymous = effects.newcomer._replace(mean=float(effects.quality[self._workers.index("")]))
-            self._ratings = replace(self._ratings, newcomer=anonymous)
+    def _profile(self, evidence: Evidence, reading: Reading) -> None:
+        """Learn about workers from their texts too, labelled or not, and add what is known of them to the views."""
+        parts = [reading.features(False)]
+        for start in range(0, len(self._recent.segments), 500):  # Bounds memory.
+            part = Batch(self._recent.segments[start : start + 500])
+            parts.append(Reading(self._reader, part, np.ones(len(part.texts))).features())
+        alone = stacked(parts)
+        scores = self._text_scores(alone)
+        current = self._current(evidence, scores)
+        worker = self._worker[current]
+        effects, self._quality = self._rate(self._averages(scores[current], worker), current)
+        self._ratings = self._as_ratings(effects, current)
 
         self._profiles = survey_features(evidence.surveys)
-        as_bought = stacked([each.features() for each in readings])
         for name in AVERAGED:
-            counted = current & (as_bought["peers"] > 0) if name == "edit_rate" else current
-            averages = self._averages(as_bought[name], counted)
+            averages = self._edit_rates() if name == "edit_rate" else self._averages(alone[name][current], worker)
             self._profiles[f"worker_{name}"] = {w: float(v) for w, v in zip(self._workers, averages, strict=True) if w}
         columns = worker_features(self._profiles, self._batch) | {"calibration": self._quality}
         self._views.columns.update({name: values[self._views.text] for name, values in columns.items()})
 
-    def _hints(self, evidence: Evidence, readings: list[Reading]) -> tuple[Floats, Flags]:
-        """How good each worker's texts look on their own, and which texts still tell how the worker works now."""
-        scorer = self._scorer("linear", ("sentence", "bilingual"), np.ones(len(self._labels), dtype=bool))
-        letters = np.concatenate([each.batch.source_letters for each in readings])
-        alone = stacked([each.features(False) for each in readings])
-        scores = scorer.scores(alone, np.arange(len(letters)), self.scale.lengths(letters))
+    def _text_scores(self, alone: Columns) -> Floats:
+        """How good the labelled and the recent translations look, judged by their text and nothing else."""
+        names = [name for name in alone if feature(name).family in ("sentence", "bilingual")]
+        features, count = np.column_stack([alone[name] for name in names]), len(self._labels)
+        context = self._importance, self._lengths, np.arange(count), self._sentence
+        predictor = fit_linear(Problem(features[:count], self._targets, *context, _emphasis(names)))
+        return predictor.predict(features, np.append(self._lengths, self.scale.lengths(self._recent.source_letters)))
+
+    def _current(self, evidence: Evidence, scores: Floats) -> Flags:
+        """Which translations still tell how their author works now."""
         age = {segment.id: n for n, segment in enumerate(evidence.segments)}
-        order = np.argsort([age[r.batch.segments[n].id] for r in readings for n in r.batch.segment], kind="stable")
+        ages = [age[batch.segments[n].id] for batch in (self._batch, self._recent) for n in batch.segment]
+        order, count = np.argsort(ages, kind="stable"), len(self._labels)
         current = np.empty(len(order), dtype=bool)
         current[order] = still_current(self._worker[order], scores[order])
-        count = len(self._labels)
         current[:count] &= still_current(self._worker[:count], self._targets)
-        return self._averages(scores, current), current
+        return current | np.array([not name for name in self._workers])[self._worker]
 
-    def _averages(self, values: Floats, counted: Flags) -> Floats:
+    def _as_ratings(self, effects: Effects, counted: Flags) -> Ratings:
+        return as_ratings(self._workers, effects, np.bincount(self._worker, counted).astype(np.int64))
+
+    def _edit_rates(self) -> Floats:
+        """How far each worker's edit rate to other translations is above the mean."""
+        numbers, pairs = {name: n for n, name in enumerate(self._workers)}, []
+        for batch in (self._batch, self._others):
+            peers = batch.peers().sum(axis=1)
+            rates = pairwise(batch, edit_rate).sum(axis=1) / np.maximum(peers, 1)
+            authors = (numbers.get(candidate.worker) for candidate in batch.candidates)
+            pairs += [(n, rate) for n, rate, some in zip(authors, rates, peers, strict=True) if some and n is not None]
+        worker, rates = np.array(pairs).reshape(-1, 2).T
+        return self._averages(rates, worker.astype(np.int64))
+
+    def _averages(self, values: Floats, worker: Ints) -> Floats:
         """How far each worker's values are above the mean."""
-        excess = (values - values @ counted / max(1, counted.sum())) * counted
-        return np.bincount(self._worker, excess) / (np.bincount(self._worker, counted) + AVERAGE_PRIOR)
+        excess, count = values - values.sum() / max(1, len(values)), len(self._workers)
+        return np.bincount(worker, excess, count) / (np.bincount(worker, minlength=count) + AVERAGE_PRIOR)
 
     def _scorer(self, estimator: str, families: Collection[str], texts: Flags) -> Scorer:
         views = self._views
@@ -166,13 +187,12 @@ class Study:
         names = [name for name in views.columns if feature(name).family in allowed]
         features, targets = np.column_stack([views.columns[name] for name in names]), self._targets[views.text]
         feature_means, target_means = group_means(features, views.group), group_means(targets, views.group)
-        emphasis = np.array([feature(name).emphasis for name in names])
 
         def problem(inputs: Floats, outputs: Floats, rows: Flags, share: float) -> Problem:
             text = views.text[rows]
             weights = self._importance[text] * views.share[rows] * share
             context = self._lengths[text], views.group[rows], self._sentence[text]
-            return Problem(inputs[rows], outputs[rows], weights, *context, emphasis)
+            return Problem(inputs[rows], outputs[rows], weights, *context, _emphasis(names))
 
         has_peers, used = views.columns["peers"] > 0, texts[views.text]
         # MERT can only order rivals.
@@ -184,6 +204,10 @@ class Study:
         level = fit_linear(problem(feature_means, target_means, leaders, 1))
         pick = ESTIMATORS[estimator](problem(features - feature_means, targets - target_means, rivals, 1 / 3))
         return Scorer(names, alone, level, pick)
+
+
+def _emphasis(names: list[str]) -> Floats:
+    return np.array([feature(name).emphasis for name in names])
 
 
 def _samples(batch: Batch, trust: Floats, merit: Floats | None) -> list[Sample]:

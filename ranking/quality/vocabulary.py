@@ -4,16 +4,18 @@ The lists are those of the wordfreq package, which has about forty languages. Ot
 """
 
 from functools import lru_cache
+from itertools import chain, repeat
 
 import numpy as np
 
 from ranking.quality.batch import Batch, Columns
 from ranking.quality.data import Floats
 from ranking.quality.ngrams import Grams
-from ranking.quality.tokens import tokenise
+from ranking.quality.tokens import folded
 
 # On the Zipf scale, where 3 is once in a million words and 6 once in a thousand.
-BANDS = {"unknown_words": 1.5, "rare_words": 3.0, "uncommon_words": 4.5, "common_words": 6.0}
+RAREST = 2.0
+BANDS = {"unknown_words": RAREST - 0.01, "rare_words": 3.0, "uncommon_words": 4.5, "common_words": 6.0}
 COMMONEST = 7.0
 
 
@@ -21,27 +23,24 @@ COMMONEST = 7.0
 def _zipf(language: str) -> dict[str, float]:
     import wordfreq
 
-    code = language.partition("-")[0].lower()
-    if code not in wordfreq.available_languages():  # wordfreq itself would fall back on a related language.
-        return {}
-    return {word: 9 - n / 100 for n, words in enumerate(wordfreq.get_frequency_list(code)) for word in words}
+    # By exact code, since wordfreq itself would fall back on a related language.
+    path = wordfreq.available_languages().get(language.partition("-")[0].lower())
+    by_centibel = wordfreq.read_cBpack(path)[: round((9 - RAREST) * 100) + 1] if path else []
+    return {word: 9 - n / 100 for n, words in enumerate(by_centibel) for word in words}
 
 
-@lru_cache(maxsize=2**14)
-def _frequencies(text: str, language: str) -> tuple[float, ...]:
-    """Of each token. A compound is as rare as its rarest part; numbers and punctuation count as common."""
-    zipf = _zipf(language)
-    return tuple(
-        min(zipf.get(part, 0.0) for part in token.casefold().replace("’", "'").split("-"))
-        if token[0].isalpha()
-        else COMMONEST
-        for token in tokenise(text)
-    )
+@lru_cache(maxsize=2**16)
+def _frequency(token: str, language: str) -> float:
+    """A compound is as rare as its rarest part. Numbers and punctuation count as common."""
+    if not token[0].isalpha():
+        return COMMONEST
+    return min(_zipf(language).get(part, 0.0) for part in token.replace("’", "'").split("-"))
 
 
 def word_frequencies(batch: Batch, language: str) -> Floats:
     """One value for each position of the batch's `Grams`."""
-    return np.array([f for text in batch.texts for f in (COMMONEST, *_frequencies(text, language), COMMONEST)])
+    marked = chain.from_iterable((".", *folded(text), ".") for text in batch.texts)
+    return np.fromiter(map(_frequency, marked, repeat(language)), dtype=float)
 
 
 def vocabulary_features(grams: Grams, frequencies: Floats) -> Columns:
