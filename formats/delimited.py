@@ -23,21 +23,31 @@ QUOTED_LINE = re.compile(r'"(?:[^"]|"")*+"\s*')
 csv.field_size_limit(limits.ROW_CHARACTERS)
 
 
-def read_plain(lines: Lines) -> Table:
-    table = grid.make_table("txt", partial(_split, lines, NO_SEPARATOR), Header(0, ["text"]))
+def read_plain(lines: Lines, knows: Knows, header_row: int) -> Table:
+    table = grid.make_table("txt", partial(_split, lines, NO_SEPARATOR), Header(header_row, ["text"]))
     table.notes, table.roles = [], {"only": "text"}
+    if not header_row and _starts_with_name(lines, knows):
+        table.notes.append("Every line of a text file is imported. If the first is a header, say that its row is 1.")
     return table
 
 
-def is_tabbed(lines: Lines, knows: Knows) -> bool:
+def _starts_with_name(lines: Lines, knows: Knows) -> bool:
+    first = next(lines(), "").strip()
+    return first.isalpha() and knows(first)
+
+
+def is_tabbed(lines: Lines, knows: Knows, *, from_excel: bool) -> bool:
     """Excel saves a table as "Unicode text" under the same .txt as a list of sentences."""
     top = [cells for _, cells in grid.head(_split(lines, "\t"), None)]
     has_header = any(len(cells) > 1 and any(map(knows, cells)) for cells in top[:6])
+    has_header |= from_excel and _starts_with_name(lines, knows)
     return has_header or (len(top) > 1 and all(len(cells) > 1 and cells[0] for cells in top))
 
 
 def read_delimited(lines: Lines, format: str, knows: Knows, header_row: int | None, *, from_excel: bool) -> Table:
     separator, header = _find_separator(lines, format, knows, header_row)
+    if header_row is None:
+        grid.check_header_is_no_sentence(_head(lines, separator, None), header)
     if separator == "\t" or (separator == NO_SEPARATOR and format == "tsv"):
         format, quoted = "tsv", _has_quoted_cells(lines, len(header.names), from_excel)
     else:
@@ -47,8 +57,6 @@ def read_delimited(lines: Lines, format: str, knows: Knows, header_row: int | No
     cells = partial(_parse, lines, separator, padded=padded) if quoted else partial(_split, lines, separator)
     if header.row:
         header = grid.find_header(grid.head(cells(), header.row), knows, header.row)
-    if header_row is None:
-        grid.check_header_is_no_sentence(grid.head(cells(), None), header)
     if is_guarded(header.names):
         return grid.make_table(format, lambda: ((number, list(map(unguard, row))) for number, row in cells()), header)
     return grid.make_table(format, cells, header)

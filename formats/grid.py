@@ -12,6 +12,7 @@ from formats.table import Knows, Row, Table
 Line = tuple[int, list[str]]
 
 HEAD_ROWS = 30
+SENTENCE_ENDS = tuple('.?!。？！؟۔।።"”»')
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def find_header(lines: Sequence[Line], knows: Knows, header_row: int | None) -> 
     if header_row == 0:
         return Header(0, [""] * max(len(cells) for _, cells in lines))
     numbers = {number for number, _ in lines}
-    headers = [Header(number, cells, sum(map(knows, cells))) for number, cells in lines]
+    headers = [Header(number, cells, 0 if _is_prose(cells) else sum(map(knows, cells))) for number, cells in lines]
     if header_row:
         return headers[0]
     # A line of export details can hold a known word too ("Source, Wikipedia"), but the data follows the header.
@@ -82,8 +83,9 @@ def check_header_is_no_sentence(lines: Sequence[Line], header: Header) -> None:
     """In a list of sentences a line may just read "Text". Taking it for a header would drop those above it."""
     above = [(number, cells) for number, cells in lines if number < header.row]
     is_set_off = bool(above) and above[-1][0] < header.row - 1
-    like_data = [cells for _, cells in above if len(cells) == len(header.names)]
-    if header.known == 1 and len(like_data) > (5 if is_set_off else 1):
+    could_be_prose = all(name.startswith(" ") for name in header.names[1:])
+    like_data = [cells for _, cells in above if could_be_prose or len(cells) == len(header.names)]
+    if header.known and len(like_data) > (1 if header.known == 1 and not is_set_off else 5):
         raise FileError(
             f"{excerpt(' '.join(header.names))} looks like a header, but the rows above it look like data. "
             "Say which row is the header, or 0 if there is none.",
@@ -115,6 +117,11 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells[:end]
 
 
+def _is_prose(cells: list[str]) -> bool:
+    """As "English, Spanish, or French?" is, though its commas cut it into names that we know."""
+    return cells[-1].rstrip().endswith(SENTENCE_ENDS) and all(cell.startswith(" ") for cell in cells[1:])
+
+
 def _is_one_sentence(cells: list[str]) -> bool:
     filled = [cell.strip() for cell in cells if cell.strip()]
-    return len(filled) == 1 and (len(filled[0].split()) > 3 or filled[0][-1] in '.?!。？！؟۔।።"”»')
+    return len(filled) == 1 and (len(filled[0].split()) > 3 or filled[0].endswith(SENTENCE_ENDS))

@@ -35,23 +35,28 @@ SHAPES = {
     Kind.SEGMENTS: Shape("Segments", "Sentences to translate, or MTurk batch input.", ("source",), SEGMENT_DETAILS),
     Kind.GOLD: Shape(
         "Gold units",
-        "Translations known to be right or wrong, which test the workers.",
+        "Test questions for the workers. Columns: source, translation, answer (yes or no), reason.",
         ("source", "translation", "answer"),
         ("reason", "context"),
     ),
     Kind.CONTROLS: Shape(
         "Ranking gold",
-        "One good translation among poor ones, which tests the rankers.",
+        "Test questions for the rankers. Columns: source, good, poor 1 to poor 3.",
         ("source", "translation", POOR[0]),
         (*POOR[1:], "reason", "context"),
     ),
     Kind.REFERENCES: Shape(
         "References",
-        "Professional translations of some segments, for calibration.",
+        "Professional translations, for calibration. Columns: source or id, reference.",
         ("translation",),
         ("source", *SEGMENT_DETAILS, *MORE_REFERENCES),
     ),
-    Kind.GLOSSARY: Shape("Glossary", "Terms and how to translate them.", ("source", "translation"), ("note",)),
+    Kind.GLOSSARY: Shape(
+        "Glossary",
+        "How to translate certain terms. Columns: term, translation, note.",
+        ("source", "translation"),
+        ("note",),
+    ),
     Kind.CANDIDATES: Shape(
         "Existing translations",
         "Translations to validate or rank, such as MTurk batch results. They are not paid.",

@@ -76,14 +76,14 @@ def _format_of(name: str, start: bytes) -> str:
 def _read_text(path: Path, format: str, knows: Knows, options: ReadOptions) -> Table:
     encoding = codec_name(options.encoding) if options.encoding else detect_encoding(path)
     lines = partial(read_lines, path, encoding)
-    if format == "txt" and not options.format and (options.header_row or delimited.is_tabbed(lines, knows)):
+    from_excel = encoding.startswith("utf-16")
+    if format == "txt" and not options.format and delimited.is_tabbed(lines, knows, from_excel=from_excel):
         format = "tsv"
     if format == "jsonl":
         table = read_jsonl(lines, path.stat().st_size)
     elif format == "txt":
-        table = delimited.read_plain(lines)
+        table = delimited.read_plain(lines, knows, options.header_row or 0)
     else:
-        from_excel = encoding.startswith("utf-16")
         table = delimited.read_delimited(lines, format, knows, options.header_row, from_excel=from_excel)
     if not (options.encoding or encoding.startswith("utf")):
         table.notes.append(f"The file was read as {encoding}, not Unicode. If letters look wrong, name its encoding.")

@@ -105,9 +105,22 @@ def test_other_windows_code_pages(read, encoding, text):
 @pytest.mark.parametrize("header", ["", "sentence\n", "My list\n\nText\n"])
 @pytest.mark.parametrize("quoted", [True, False])
 def test_a_single_column_keeps_its_commas(read, header, quoted):
-    lines = ["Well, then, we go.", "Yes, he said; no.", '"Stop," she said.', "One, two."]
+    lines = [
+        "Well, then, we go.",
+        "Yes, he said; no.",
+        "Good.",
+        "English, Spanish, or French?",
+        '"Stop," she said.',
+        "One, two.",
+    ]
     body = table([[line] for line in lines[1:]], header=lines[:1]) if quoted else "\n".join(lines)
     assert sources(read(header + body)) == lines
+
+
+def test_a_text_file_has_a_header_only_if_told_or_saved_by_excel(read):
+    assert sources(read("source\nOne.\n", "f.txt")) == ["source", "One."]
+    assert sources(read("source\nOne.\n", "f.txt", header_row=1)) == ["One."]
+    assert sources(read('source\r\n"One, two."\r\n'.encode("utf-16"), "f.txt")) == ["One, two."]
 
 
 def test_tsv_quotes_are_text(read):
@@ -232,6 +245,7 @@ BROKEN = [
     ("f.csv", "source,text\nWikipedia,Hello.\n", "More than one column could be the source"),
     ("f.csv", "Nr,Satz\n1,Hallo.\n", "No column is known to hold the source. The file has “Nr”, “Satz”"),
     ("f.csv", "Go home.\nSit down.\nText\nStand up.\n", "Row 3: “Text” looks like a header"),
+    ("f.csv", "go home\nsit down\nenglish, please\n", "Row 3: “english please” looks like a header"),
     ("f.txt", "Fine.\n" + "x" * 10_001, "Row 2: The source has 10,001 characters"),
     ("f.txt", "x" * 1_000_001, "Row 1: The row is longer"),
     ("f.txt", "é\n".encode() + b"ok\n" * 100_000 + b"\xe9\n", "Row 100002: The text is not valid utf-8"),

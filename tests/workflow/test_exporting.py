@@ -6,8 +6,11 @@ import zipfile
 import pytest
 
 from marketplace.models import Role, User
+from ranking.models import Slate
 from tests.world import Worker, make_campaign, validators
+from translation.models import Translation
 from workflow import campaigns, exporting, importing, workers
+from workflow.trust import audits
 
 pytestmark = pytest.mark.django_db
 
@@ -104,13 +107,24 @@ def test_gold_answers_are_reported_with_their_misses():
 
 
 def test_the_data_card_counts_workers_pay_and_quality(campaign):
+    audits.judge(audits.draw(campaign, "Reviewer", 1).items.get(), is_right=True)
     card = zipfile.ZipFile(io.BytesIO(content(campaign, "huggingface"))).read("README.md").decode()
     for fact in [
         "license: cc-by-4.0",
         "**Rows:** 2",
+        "random sample:** 100.0% (95% interval 20.7% to 100.0%); 1 judged",
         "**Workers:** 7",
         "**Validators:** 5, who gave 10 votes at a mean of $0.002",
         "bonuses:** $0.04",
         "**Distinct segments accepted:** 1 of 2",
     ]:
         assert fact in card
+
+
+def test_ballots_are_reported_with_the_text_that_they_picked(campaign):
+    rejected, accepted = Translation.objects.order_by("cycle")
+    slate = Slate.objects.create(campaign=campaign, segment=accepted.segment, groups=[[rejected.pk], [accepted.pk]])
+    for vote, pick in zip(accepted.votes.all(), [rejected, rejected, rejected, accepted], strict=False):
+        slate.ballots.create(standing=vote.standing, lease=vote.lease, places=[[pick.pk]])
+    unit = rows(campaign, "crowdflower-aggregated")[-1]
+    assert (unit["id"], unit["best"], unit["best:confidence"], unit["correct"]) == ("1", "Siga.", "0.75", "")

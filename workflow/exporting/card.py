@@ -1,9 +1,11 @@
 """What a data card says about how the corpus was made. Every figure is counted from the campaign's own rows."""
 
-from django.db.models import Avg, Count, QuerySet, Sum
+from statistics import median
+
+from django.db.models import Avg, Count, Sum
 
 from formats.huggingface import Facts
-from marketplace import budget
+from marketplace import budget, pay_rate
 from marketplace.amounts import format_money
 from marketplace.models import (
     Campaign,
@@ -15,7 +17,9 @@ from marketplace.models import (
     SegmentStatus,
     StandingStatus,
 )
-from translation.models import Origin, Translation
+from translation.models import Origin
+from workflow.trust import audits
+from workflow.trust.agreement import agreement
 
 METHODS = {
     Method.CYCLES: "Each segment was translated and put to a vote, again and again until a translation was accepted "
@@ -36,11 +40,11 @@ def facts(campaign: Campaign) -> Facts:
 
 
 def _method(campaign: Campaign) -> dict[str, str]:
-    origins = _accepted(campaign).values_list("origin").annotate(Count("pk")).order_by("origin")
+    origins = audits.accepted(campaign).values_list("origin").annotate(Count("pk")).order_by("origin")
     return {
         "Method": f"{campaign.method}. {METHODS[Method(campaign.method)].format(campaign=campaign)}",
         "Policy": campaign.policy,
-        "Machine translation": MachineTranslationRule(campaign.machine_translation).label,
+        "Rule": MachineTranslationRule(campaign.machine_translation).label,
     } | {ORIGINS[origin]: f"{count:,}" for origin, count in origins}
 
 
@@ -51,6 +55,9 @@ def _work(campaign: Campaign) -> dict[str, str]:
     for role, workers, count, price in by_role.order_by("role"):
         mean = format_money(round(price), campaign.currency)
         found[f"{Role(role).value.title()}s"] = f"{workers:,}, who gave {count:,} {ANSWERS[role]}s at a mean of {mean}"
+    if rates := pay_rate.hourly_rates(campaign):
+        hourly = format_money(round(median(rates.values())), campaign.currency, exact=False)
+        found["Median worker's pay for an hour on tasks"] = hourly
     spent = budget.balance(campaign).spent
     return found | {"Earned in all, with quizzes, gold and bonuses": format_money(spent, campaign.currency)}
 
@@ -59,7 +66,11 @@ def _quality(campaign: Campaign) -> dict[str, str]:
     segments = campaign.segments.filter(original=None)
     accepted = segments.filter(status=SegmentStatus.ACCEPTED).count()
     found = {"Distinct segments accepted": f"{accepted:,} of {segments.count():,}"}
-    if (confidence := _accepted(campaign).aggregate(mean=Avg("confidence"))["mean"]) is not None:
+    found["Precision, judged on a random sample"] = _precision(audits.precision(campaign))
+    if agreed := agreement(campaign):
+        alpha = "" if agreed.alpha is None else f", Krippendorff's alpha {agreed.alpha:.2f}"
+        found["Agreement between validators"] = f"{agreed.observed:.1%}{alpha}, on {agreed.translations:,} translations"
+    if (confidence := audits.accepted(campaign).aggregate(mean=Avg("confidence"))["mean"]) is not None:
         found["Mean confidence from the votes"] = f"{confidence:.1%}"
     for role in (Role.VALIDATOR, Role.RANKER):
         trusted = campaign.standings.filter(role=role, status=StandingStatus.TRUSTED)
@@ -70,5 +81,10 @@ def _quality(campaign: Campaign) -> dict[str, str]:
     return found
 
 
-def _accepted(campaign: Campaign) -> QuerySet[Translation]:
-    return Translation.objects.filter(segment__campaign=campaign, segment__status=SegmentStatus.ACCEPTED, chosen=True)
+def _precision(audit: audits.Precision | None) -> str:
+    if audit is None:
+        return "not measured"
+    return (
+        f"{audit.share:.1%} (95% interval {audit.low:.1%} to {audit.high:.1%}); "
+        f"{audit.judged:,} judged of the {audit.population:,} accepted by {audit.drawn_at:%Y-%m-%d}"
+    )

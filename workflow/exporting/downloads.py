@@ -17,7 +17,7 @@ from formats.streams import Folder, zipped
 from formats.tmx import write_tmx
 from marketplace import events
 from marketplace.errors import Refused
-from marketplace.models import Action, Campaign, User
+from marketplace.models import Action, Campaign, Method, User
 from workflow import deciding
 from workflow.exporting import card
 from workflow.exporting.answers import answers
@@ -79,7 +79,8 @@ def export(campaign: Campaign, format: str, actor: User | None = None, *, everyt
     if format not in FORMATS:
         raise Refused("bad_format", f"Choose one of the formats {', '.join(FORMATS)}.")
     # A segment that lost votes to a suspension must not leave as accepted because the job is late.
-    deciding.decide_pending(campaign.pk)
+    if campaign.method == Method.CYCLES:
+        deciding.decide_pending(campaign.pk)
     events.log(campaign, Action.EXPORTED, actor, format=format, everything=everything)
     details = FORMATS[format]
     filename = (slugify(campaign.name, allow_unicode=True) or "corpus") + details.suffix
