@@ -13,7 +13,7 @@ from django.urls import Resolver404, resolve
 
 from crowdplatform import admins
 from marketplace import compiled
-from marketplace.models import Invitation, User, User
+from marketplace.models import Invitation, User
 
 logger = logging.getLogger(__name__)
 

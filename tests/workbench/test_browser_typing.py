@@ -19,7 +19,8 @@ def press_while_composing(page, text):
     ime.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 229})
     page.evaluate(
         """document.addEventListener("compositionend", ({target}) => target.dispatchEvent(
-            new KeyboardEvent("keydown", {key: "Enter", keyCode: 13, bubbles: true, cancelable: true})), {once: true})"""
+            new KeyboardEvent("keydown", {key: "Enter", keyCode: 13, bubbles: true, cancelable: true})
+        ), {once: true})"""
     )
     ime.send("Input.insertText", {"text": text})
 
