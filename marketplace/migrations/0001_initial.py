@@ -1243,6 +1243,7 @@ class Migration(migrations.Migration):
                 ("prolific_pid", models.CharField(blank=True, max_length=64)),
                 ("prolific_study", models.CharField(blank=True, max_length=64)),
                 ("prolific_session", models.CharField(blank=True, max_length=64)),
+                ("ticket_digest", models.CharField(blank=True, editable=False, max_length=64)),
                 (
                     "outcome",
                     models.CharField(
