@@ -83,7 +83,8 @@ def _read(
     """For each row, an `Answer` that lacks only what is particular to its kind, and the values of `fields`."""
     values = rows.order_by(f"{unit}_id", "pk").values_list(
         *("pk", unit, f"{member}__pseudonym", f"{member}__country", "lease__taken_at", "created_at"),
-        *(Coalesce("lease__price", 0), "standing__status", "standing__gold_right", "standing__gold_answered", *fields),
+        Coalesce("lease__price", 0),
+        *("standing__status", "standing__gold_right", "standing__gold_answered", *fields),
     )
     digit = str(series.value)
     for pk, key, worker, country, start, end, price, status, right, answered, *rest in values.iterator(CHUNK_ROWS):

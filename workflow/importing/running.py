@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Mapping
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
@@ -208,5 +209,5 @@ def _finish(record: Import) -> None:
     record.refresh_from_db()
     if record.segments:
         gold.conceal(record.campaign)
-    detail = {"file": record.name, "kind": record.kind, "rows": record.rows, "added": record.added}
+    detail: dict[str, Any] = {"file": record.name, "kind": record.kind, "rows": record.rows, "added": record.added}
     events.log(record.campaign, Action.IMPORTED, record.actor, **detail)
