@@ -72,8 +72,9 @@ def restore_backup(path: Path) -> int:
     except (BadZipFile, KeyError, ValueError, zlib.error) as error:
         raise CommandError(f"{path} is damaged or is not a backup, and nothing was restored: {error}") from error
     schema.migrate()
-    with connection.cursor() as cursor:
-        cursor.execute("ANALYZE")
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")
     return sum(table["rows"] for table in manifest["tables"].values())
 
 

@@ -11,6 +11,7 @@ from marketplace.models import (
     GoldState,
     GoldUnit,
     Role,
+    Segment,
     SegmentStatus,
     User,
 )
@@ -100,11 +101,14 @@ def conceal(campaign: Campaign) -> None:
     """Keep gold and real work from giving each other away. Call it after adding either."""
     active = campaign.gold_units.filter(state=GoldState.ACTIVE)
     for unit in active.filter(segment=None):
-        twins = campaign.segments.filter(
-            fingerprint__in=[fingerprint(unit.source), fingerprint(unit.source, unit.context)]
+        # Given the campaign or an order, SQLite would read every segment for each unit, while it holds the write lock.
+        alike = Segment.objects.filter(
+            fingerprint__in=[fingerprint(unit.source), fingerprint(unit.source, unit.context)],
+            original=None,
+            source=unit.source,
         )
-        if twin := twins.filter(original=None, source=unit.source).first():
-            GoldUnit.objects.filter(pk=unit.pk).update(segment=twin)
+        if twins := [pk for pk, owner in alike.values_list("pk", "campaign") if owner == campaign.pk]:
+            GoldUnit.objects.filter(pk=unit.pk).update(segment=min(twins))
     # Translators are shown gold, so a right answer that the admin supplied must not be a segment left to translate.
     for unit in active.filter(segment__isnull=False, made=None).exclude(answer=NO).select_related("segment"):
         assert unit.segment
