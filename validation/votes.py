@@ -1,8 +1,8 @@
 """Storing votes, and reading those that count."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from django.db.models import QuerySet
 
+from marketplace import compiled
 from marketplace.models import Lease, Standing, StandingStatus
 from marketplace.typed import MAX_REASON, storable
 from validation.confidence import WeightedVote, trust
@@ -16,21 +16,18 @@ def as_gold_answer(is_yes: bool) -> str:
 
 
 def record(lease: Lease, standing: Standing, is_yes: bool, reason: str) -> Vote:
-    return Vote.objects.create(
-        translation_id=lease.subject,
-        standing=standing,
-        lease=lease,
-        is_yes=is_yes,
-        reason="" if is_yes else storable(reason, MAX_REASON),
+    reason = "" if is_yes else storable(reason, MAX_REASON)
+    return compiled.insert(
+        Vote(translation_id=lease.subject, standing=standing, lease=lease, is_yes=is_yes, reason=reason)
     )
 
 
-def counted(translation_ids: Collection[int]) -> dict[int, list[WeightedVote]]:
-    """Each translation's votes from validators who are trusted now, at the trust that they have now."""
-    rows = Vote.objects.filter(translation__in=translation_ids, standing__status=StandingStatus.TRUSTED).values_list(
-        "translation", "is_yes", "standing__gold_right", "standing__gold_answered"
-    )
-    votes = defaultdict(list)
-    for translation_id, is_yes, right, answered in rows:
-        votes[translation_id].append(WeightedVote(is_yes, trust(right, answered)))
-    return votes
+def counted(translation_id: int) -> list[WeightedVote]:
+    """The votes from validators who are trusted now, at the trust that they have now."""
+    return [WeightedVote(is_yes, trust(right, answered)) for is_yes, right, answered in _counted(translation_id)]
+
+
+@compiled.select
+def _counted(translation_id: int) -> QuerySet[Vote, tuple[bool, int, int]]:
+    trusted = Vote.objects.filter(translation=translation_id, standing__status=StandingStatus.TRUSTED)
+    return trusted.values_list("is_yes", "standing__gold_right", "standing__gold_answered")

@@ -28,12 +28,12 @@ def likely_cost(campaign: Campaign) -> int:
 
 
 def advance(segment: Segment) -> None:
-    _decide(segment, list(segment.translations.order_by("cycle")))
+    _decide(segment, recording.of_segment(segment.pk))
 
 
 def reconsider(campaign: Campaign, batch: list[Segment]) -> None:
     for segment in batch:
-        translations = list(segment.translations.order_by("cycle"))
+        translations = recording.of_segment(segment.pk)
         for translation in translations:
             is_rejected = translation.status == TranslationStatus.REJECTED
             if not translation.ruled and (not is_rejected or weighing.could_be_accepted(segment, translation)):

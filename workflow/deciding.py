@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from marketplace.models import UNDER_WAY, Campaign, Segment, SegmentStatus
 from marketplace.transactions import transactional
-from workflow import jobs
+from workflow import jobs, weighing
 from workflow.methods import rules_of
 
 # Small, because on SQLite workers wait while a batch is written.
@@ -15,6 +15,11 @@ DECIDABLE = (*UNDER_WAY, SegmentStatus.ACCEPTED, SegmentStatus.STUCK)
 def decide_again(campaign: Campaign, segments: QuerySet[Segment]) -> None:
     if segments.filter(status__in=DECIDABLE).update(pending=True):
         jobs.request(decide_pending, campaign.pk)
+
+
+def revisit_stalled(campaign: Campaign) -> None:
+    if stalled := weighing.stalled(campaign):
+        decide_again(campaign, campaign.segments.filter(pk__in=stalled))
 
 
 def decide_pending(campaign_id: int) -> None:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from marketplace import clock, compiled
 from marketplace.models import Campaign, GoldAnswer, GoldKind, GoldState, Role, StandingStatus
-from policies.votes.cases import MOST_CASES, Case, Cast, as_one_voice, usual_pairs
+from policies.votes.cases import MOST_CASES, Case, Cast, as_one_voice, passed_by_friends, usual_pairs
 from policies.votes.chance import Signs
 from translation.models import Translation, TranslationStatus
 from validation.models import Vote
@@ -38,15 +38,18 @@ def renew_if_stale(lesson: Lesson) -> None:
 
 
 def learn_from_votes(campaign_id: int) -> None:
-    # Imported here to keep numpy out of web processes.
+    # Imported here: the first to keep numpy out of web processes, the second because deciding calls for lessons.
     from policies.votes.learning import learn
+    from workflow.deciding import decide_again
 
     campaign = Campaign.objects.get(pk=campaign_id)
     judged = _judged(campaign)
     if not judged:
         return
-    pairs = usual_pairs(judged)
-    independent = [replace(case, votes=as_one_voice(case.votes, pairs.get(case.author, ()))) for case in judged]
+    pairs = usual_pairs(judged.values())
+    independent = [
+        replace(case, votes=as_one_voice(case.votes, pairs.get(case.author, ()))) for case in judged.values()
+    ]
     lessons = learn([*_gold(campaign), *independent])
     with transaction.atomic():
         # Written first, so that two runs at once take turns.
@@ -63,9 +66,11 @@ def learn_from_votes(campaign_id: int) -> None:
         ratings.store(campaign, Role.VALIDATOR, lessons.accuracies, sides)
         friends = {member: {"usual_pair": list(pair)} for member, pair in pairs.items()}
         ratings.store(campaign, Role.TRANSLATOR, lessons.translators, friends)
+        if doubted := passed_by_friends(judged, pairs):
+            decide_again(campaign, campaign.segments.filter(translations__in=doubted, translations__chosen=True))
 
 
-def _judged(campaign: Campaign) -> list[Case]:
+def _judged(campaign: Campaign) -> dict[int, Case]:
     """The latest settled translations, oldest first. The ledger's index finds them without reading the rest."""
     paid_for = campaign.ledger.order_by("-created_at").values_list("lease__vote__translation", flat=True)
     ids = list(dict.fromkeys(filter(None, paid_for[:MOST_ANSWERS])))[:MOST_CASES]
@@ -75,11 +80,11 @@ def _judged(campaign: Campaign) -> list[Case]:
         casts[pk].append(Cast(member, is_yes, at.timestamp()))
     settled = Translation.objects.filter(pk__in=ids).exclude(status=TranslationStatus.PENDING).order_by("pk")
     fields = ("pk", "member", "status", "ruled", "segment__source", "cycle", "failed_checks", "score")
-    return [
-        Case(casts[pk], status == TranslationStatus.ACCEPTED if ruled else None, member, Signs.of(*signs))
+    return {
+        pk: Case(casts[pk], status == TranslationStatus.ACCEPTED if ruled else None, member, Signs.of(*signs))
         for pk, member, status, ruled, *signs in settled.values_list(*fields)
         if pk in casts
-    ]
+    }
 
 
 def _gold(campaign: Campaign) -> list[Case]:

@@ -19,6 +19,7 @@ def sweep() -> None:
     importing.sweep()
     for campaign in Campaign.objects.filter(status__in=[CampaignStatus.PILOT, CampaignStatus.RUNNING]):
         transactional(leases.release_expired)(campaign)
+        deciding.revisit_stalled(campaign)
         jobs.request(background.tend, campaign.pk)
     for campaign in Campaign.objects.filter(Exists(Segment.objects.filter(campaign=OuterRef("pk"), pending=True))):
         jobs.request(deciding.decide_pending, campaign.pk)

@@ -2,14 +2,14 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from fractions import Fraction
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from marketplace import clock, compiled, queue
-from marketplace.models import Campaign, Policy, Role, Segment, StandingStatus
+from marketplace.models import Campaign, Method, Policy, Role, Segment, StandingStatus
 from marketplace.queue import Wanted
 from policies.votes import adaptive, fixed
 from policies.votes.cases import Cast, as_one_voice
@@ -21,15 +21,16 @@ from validation.confidence import WeightedVote
 from validation.models import Vote
 from workflow import lessons, ratings
 
-# A validator who has not come by for this long is not waited for.
-GONE_AFTER = timedelta(days=1)
+MOST_STALLED = 200
+PAIR_AS_ONE = "Two validators who often approve this translator's work counted as one."
+PAIR_UNCHECKED = "Two of the validators often approve this translator's work, and nobody else was left to ask."
 
 
 def decide(segment: Segment, translation: Translation) -> Decision:
     campaign = segment.campaign
     if campaign.policy == Policy.ADAPTIVE:
         return _adaptive(segment, translation)
-    cast = votes.counted([translation.pk])[translation.pk]
+    cast = votes.counted(translation.pk)
     return fixed.decide(cast, campaign.votes_wanted, campaign.accept_above_percent)
 
 
@@ -38,7 +39,7 @@ def could_be_accepted(segment: Segment, translation: Translation) -> bool:
     campaign = segment.campaign
     if campaign.policy == Policy.ADAPTIVE:
         return _adaptive(segment, translation).verdict != Verdict.REJECT
-    cast = votes.counted([translation.pk])[translation.pk]
+    cast = votes.counted(translation.pk)
     at_best = cast + [WeightedVote(True, Fraction(1))] * (campaign.votes_wanted - len(cast))
     return fixed.decide(at_best, campaign.votes_wanted, campaign.accept_above_percent).verdict == Verdict.ACCEPT
 
@@ -61,18 +62,15 @@ def _adaptive(segment: Segment, translation: Translation) -> Decision:
 
     independent = as_one_voice(cast, author.usual_pair if author else ())
     decision = weigh(independent)
-    is_contested = not all(vote.is_yes for vote in cast)
+    is_contested, has_pair = not all(vote.is_yes for vote in cast), independent != cast
+    note = PAIR_AS_ONE
     # With nobody left to ask, a split is settled as it stands and the usual pair have to be believed. A
     # translation that nobody has faulted waits: a new one would meet the same few validators.
-    is_unusual = is_contested or independent != cast
-    if decision.verdict == Verdict.ASK and is_unusual and not _someone_can_vote(segment, translation):
-        decision = weigh(cast, can_ask=not is_contested)
-    elif independent != cast and decision.verdict != Verdict.ASK:
-        note = " Two validators who often approve this translator's work counted as one."
-        decision = replace(decision, explanation=decision.explanation + note)
+    if decision.verdict == Verdict.ASK and (is_contested or has_pair) and not _someone_can_vote(segment, translation):
+        decision, note = weigh(cast, can_ask=not is_contested), PAIR_UNCHECKED
     if decision.verdict != Verdict.ASK:
         lessons.renew_if_stale(lesson)
-    return decision
+    return replace(decision, explanation=f"{decision.explanation} {note}") if has_pair else decision
 
 
 def _votes_on(translation: Translation) -> tuple[list[Cast], dict[Hashable, Validator]]:
@@ -100,4 +98,19 @@ def _translation_in_votes(campaign: Campaign) -> float:
 
 def _someone_can_vote(segment: Segment, translation: Translation) -> bool:
     wanted = Wanted(Role.VALIDATOR, translation.pk, author_id=translation.member_id)
-    return queue.could_answer(segment, wanted, since=clock.now() - GONE_AFTER).exists()
+    return queue.could_answer(segment, wanted, since=_waited_for_since(segment.campaign)).exists()
+
+
+def _waited_for_since(campaign: Campaign) -> datetime:
+    return clock.now() - timedelta(hours=campaign.patience_hours)
+
+
+def stalled(campaign: Campaign) -> list[int]:
+    """Ids of segments that may be waiting for a deciding vote from someone who has since left."""
+    is_adaptive = (campaign.method, campaign.policy) == (Method.CYCLES, Policy.ADAPTIVE)
+    if not is_adaptive or not queue.present(campaign, Role.VALIDATOR).exists():
+        return []
+    cast = Vote.objects.filter(translation=OuterRef("subject"))
+    is_split_or_seconded = Exists(cast.filter(is_yes=False)) | Exists(cast.order_by("pk")[1:])
+    waiting = queue.unreachable(campaign, Role.VALIDATOR).filter(queued_at__lt=_waited_for_since(campaign))
+    return list(waiting.filter(is_split_or_seconded).values_list("segment", flat=True)[:MOST_STALLED])

@@ -8,7 +8,7 @@ from lab.simulation.crowd import SimulatedWorker
 from marketplace import clock
 from marketplace.errors import Refused
 from marketplace.models import Campaign, Method
-from workflow import campaigns, jobs, work
+from workflow import campaigns, deciding, jobs, work
 from workflow.assignments import Assignment, NoWork, Question, Reason
 from workflow.quality import background
 
@@ -49,6 +49,7 @@ class Shifts:
         jobs.run_waiting()
 
     def _sweep(self) -> None:
+        deciding.revisit_stalled(self.campaign)
         if self.campaign.method == Method.BEST_OF or self.campaign.keep_top_percent < 100:
             jobs.request(background.tend, self.campaign.pk)
 
@@ -58,7 +59,8 @@ class Shifts:
             yield worker.chance.expovariate(1 / AWAY)
         while not worker.has_left:
             yield from self._shift(worker)
-            yield worker.chance.expovariate(1 / AWAY)
+            # The longer there has been no work, the more seldom they look.
+            yield worker.chance.expovariate(1 / AWAY) + (self.time.time - self.last_answer_at).total_seconds() / 2
 
     def _shift(self, worker: SimulatedWorker) -> Iterator[float]:
         chance = worker.chance

@@ -53,11 +53,10 @@ class Phrasebook:
 
     def write(self, source: str, *, is_right: bool) -> str:
         text = self._reworded(self.references[source])
+        # With very short sentences, a made-up mistake and a rewording can come out the same.
         if is_right:
-            self.verdicts.setdefault((source, text), True)
-            return text
+            return text if self.verdicts.setdefault((source, text), True) else self.references[source]
         text = self._slipped(text) if self.chance.random() < SUBTLE_SHARE else self._botched(source, text)
-        # In a tiny file, a made-up mistake can land on a right translation.
         while not text.strip() or self.verdicts.setdefault((source, text), False):
             text += self.chance.choice(self.references[source]).strip() or "?"
         return text

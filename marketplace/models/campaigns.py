@@ -140,7 +140,7 @@ class Campaign(models.Model):
     patience_hours = models.PositiveSmallIntegerField(
         default=24,
         validators=between(0, 24 * 90),
-        help_text="How long a segment waits for another translator or ranker before it makes do with what it has.",
+        help_text="How long a segment waits for another worker before it makes do with what it has.",
     )
 
     quiz_size = models.PositiveSmallIntegerField(default=10, validators=between(0, 50))

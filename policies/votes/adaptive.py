@@ -8,8 +8,10 @@ from policies.votes.decision import FEWEST_YES, Decision, Verdict, counted, perc
 
 DEFAULT_PRECISION = 0.9
 MOST_VOTES = 6
-# About how many more votes it takes to settle a doubted translation that is in truth wrong, or right.
-VOTES_TO_REJECT, VOTES_TO_ACCEPT = 1.6, 3.5
+# About how many more votes it takes to confirm a no. A split is often over something unclear, and drags on.
+VOTES_AFTER_NO, VOTES_AFTER_SPLIT = 1.55, 2.8
+# Should the translation prove right, it takes this many on top.
+VOTES_TO_TURN = 2
 VOTES_PER_TRANSLATION = 2.5
 
 
@@ -29,7 +31,7 @@ def decide(prior: float, votes: Sequence[RatedVote], crowd: Crowd, terms: Terms,
         return Decision(Verdict.ACCEPT, chance, f"Accepted {state}.")
     is_faulted = not all(vote.is_yes for vote in votes)
     # However poor the prior, it takes a person's no to turn work down.
-    if chance < worth_another_vote(crowd, terms) and is_faulted:
+    if chance < _worth_voting_on(votes, crowd, terms) and is_faulted:
         return Decision(Verdict.REJECT, chance, f"Rejected {state}: a new translation is the better buy.")
     if len(votes) >= MOST_VOTES or not can_ask:
         lack = "two trusted yes votes" if trusted_yes < FEWEST_YES else f"the {percent(terms.precision_wanted)} wanted"
@@ -39,11 +41,11 @@ def decide(prior: float, votes: Sequence[RatedVote], crowd: Crowd, terms: Terms,
     return Decision(Verdict.ASK, chance, f"Waiting for a vote, {state}.", more_votes=1)
 
 
-def worth_another_vote(crowd: Crowd, terms: Terms) -> float:
+def _worth_voting_on(votes: Sequence[RatedVote], crowd: Crowd, terms: Terms) -> float:
     """The chance at which voting on costs as much as starting again.
 
     Voting on costs the votes, and if the translation turns out wrong, the new start as well.
     """
     new_start = (terms.translation_in_votes + VOTES_PER_TRANSLATION) / crowd.good_share
-    break_even = VOTES_TO_REJECT / max(new_start - VOTES_TO_ACCEPT + VOTES_TO_REJECT, VOTES_TO_REJECT)
-    return min(break_even, 0.5)
+    to_go = VOTES_AFTER_SPLIT if any(vote.is_yes for vote in votes) else VOTES_AFTER_NO
+    return min(to_go / (new_start - VOTES_TO_TURN), 0.5)

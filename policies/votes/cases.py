@@ -66,3 +66,18 @@ def as_one_voice(votes: Sequence[Cast], pair: Collection[Hashable]) -> list[Cast
     """Count two yeses from an author's usual pair as one, so that friends cannot pass work by themselves."""
     echoes = [vote for vote in votes if vote.is_yes and vote.voter in pair][1:]
     return [vote for vote in votes if vote not in echoes]
+
+
+def passed_by_friends(cases: Mapping[int, Case], pairs: Mapping[Hashable, frozenset[Hashable]]) -> list[int]:
+    """Cases that only a usual pair has seen, where others who checked that pair's approvals mostly said no."""
+    unchecked = defaultdict(list)
+    checks: Counter[tuple[Hashable, bool]] = Counter()
+    for key, case in cases.items():
+        pair = pairs.get(case.author)
+        if pair and pair <= {vote.voter for vote in case.votes if vote.is_yes}:
+            others = [vote.is_yes for vote in case.votes if vote.voter not in pair]
+            checks.update((case.author, is_yes) for is_yes in others)
+            if not others:
+                unchecked[case.author].append(key)
+    exposed = [author for author in unchecked if checks[author, False] >= max(PAIR_APPROVALS, checks[author, True])]
+    return [key for author in exposed for key in unchecked[author]]

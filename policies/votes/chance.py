@@ -15,6 +15,8 @@ USUAL_ACCURACY = 0.85
 # A validator this close to chance says too little to be worth a vote, or to count as one of the two yeses.
 LEAST_TELLING_ACCURACY = 0.6
 FAILED_CHECK_ODDS = 1 / 3
+# Validators must be able to outvote a check: some names are rightly copied, and some numbers rightly spelt out.
+LEAST_CHECK_ODDS = 0.1
 # Scores lie between 0 and 1. This puts their differences on the scale of the other measures.
 SCORE_SCALE = 5
 
@@ -88,7 +90,7 @@ class Crowd:
         return (1 - self.unclear_share - self.misleading_share, self.unclear_share, self.misleading_share)
 
     def odds_from(self, failed_check: str) -> float:
-        return self.check_odds.get(failed_check, FAILED_CHECK_ODDS if failed_check else 1.0)
+        return max(self.check_odds.get(failed_check, FAILED_CHECK_ODDS if failed_check else 1.0), LEAST_CHECK_ODDS)
 
 
 def before_votes(record: float, signs: Signs, crowd: Crowd) -> float:

@@ -1,0 +1,184 @@
+from datetime import timedelta
+
+import pytest
+
+from marketplace import clock
+from marketplace.models import Role, SegmentStatus
+from policies.workers import Estimate
+from tests.world import Worker, make_campaign, validators
+from workflow import campaigns, circle, jobs, ratings, sweep, workers
+from workflow.assignments import Assignment, Reason
+
+pytestmark = pytest.mark.django_db
+STRONG, FAIR, WEAK = Estimate(0.92, 0.03, 60), Estimate(0.8, 0.06, 40), Estimate(0.4, 0.1, 20)
+
+
+@pytest.fixture
+def time():
+    with clock.virtual() as time:
+        yield time
+
+
+def adaptive_campaign(segments=1, **settings):
+    return make_campaign(segments, policy="adaptive", **settings)
+
+
+def translator(campaign, rating=None):
+    worker = Worker(campaign, Role.TRANSLATOR)
+    if rating:
+        ratings.store(campaign, Role.TRANSLATOR, {worker.member.pk: rating})
+    return worker
+
+
+def test_votes_are_bought_one_at_a_time_and_two_can_be_enough():
+    campaign = adaptive_campaign()
+    translator(campaign).translate()
+    first, second = validators(campaign, 2)
+    task = first.next()
+    assert second.next().reason == Reason.ALL_TAKEN
+    first.submit(task, is_yes=True)
+    second.vote()
+    segment = campaign.segments.get()
+    assert (segment.status, segment.explanation) == (SegmentStatus.ACCEPTED, "Accepted at 94.7% after 2 votes.")
+
+
+@pytest.mark.parametrize(
+    ("rating", "status"), [(STRONG, SegmentStatus.VALIDATING), (Estimate(0.2, 0.1, 20), "translating")]
+)
+def test_what_one_no_does_depends_on_the_translators_record(rating, status):
+    campaign = adaptive_campaign()
+    translator(campaign, rating).translate()
+    validators(campaign, 3)[0].vote(False)
+    assert campaign.segments.get().status == status
+
+
+def test_a_split_with_nobody_left_to_ask_goes_round_again():
+    campaign = adaptive_campaign()
+    translator(campaign, STRONG).translate()
+    first, second = validators(campaign, 2)
+    first.vote(True)
+    second.vote(False)
+    assert campaign.segments.get().status == SegmentStatus.TRANSLATING
+
+
+def test_a_split_does_not_wait_for_ever_for_someone_who_has_left(time):
+    campaign = adaptive_campaign()
+    translator(campaign, STRONG).translate()
+    first, second, _leaver = validators(campaign, 3)
+    first.vote(True)
+    second.vote(False)
+    for hours, status in [(23, SegmentStatus.VALIDATING), (2, SegmentStatus.TRANSLATING)]:
+        time.advance(timedelta(hours=hours))
+        first.next()
+        sweep.sweep()
+        jobs.run_waiting()
+        assert campaign.segments.get().status == status
+
+
+def test_a_team_of_three_is_not_stopped_for_being_a_usual_pair(time):
+    campaign = adaptive_campaign(8)
+    author, pair = translator(campaign), validators(campaign, 2)
+    for _ in range(8):
+        author.translate()
+        for validator in pair:
+            validator.vote()
+        time.advance(timedelta(minutes=1))
+        jobs.run_waiting()
+    assert "nobody else was left to ask" in campaign.segments.last().explanation
+    assert campaigns.is_finished(campaign)
+
+
+def test_a_precision_beyond_reach_asks_the_admin_and_lowering_it_accepts():
+    campaign = adaptive_campaign(precision_wanted=0.999)
+    translator(campaign).translate()
+    for validator in validators(campaign, 6):
+        validator.vote()
+    assert campaign.segments.get().status == SegmentStatus.STUCK
+    campaigns.change(campaign, precision_wanted=0.95)
+    jobs.run_waiting()
+    assert campaign.segments.get().status == SegmentStatus.ACCEPTED
+
+
+def test_a_suspension_leaves_no_acceptance_on_one_yes():
+    campaign = adaptive_campaign()
+    translator(campaign, STRONG).translate()
+    first, second, third = validators(campaign, 3)
+    first.vote()
+    second.vote()
+    workers.suspend(first.standing())
+    jobs.run_waiting()
+    assert campaign.segments.get().status == SegmentStatus.VALIDATING
+    third.vote()
+    assert campaign.segments.get().status == SegmentStatus.ACCEPTED
+
+
+def test_the_circle_widens_from_the_best_down(time):
+    campaign = adaptive_campaign(20)
+    weak, fair, strong = (translator(campaign, rating) for rating in (WEAK, FAIR, STRONG))
+    for worker in (weak, fair, strong):
+        worker.translate()
+    assert weak.next().reason == fair.next().reason == Reason.HELD_BACK
+    time.advance(timedelta(minutes=25))
+    assert weak.next().reason == Reason.HELD_BACK
+    fair.translate()
+    time.advance(timedelta(minutes=31))
+    weak.translate()
+
+
+@pytest.mark.parametrize("settings", [{"policy": "fixed"}, {"policy": "adaptive", "head_start_minutes": 0}])
+def test_nobody_is_held_back_where_the_admin_does_not_want_it(settings):
+    campaign = make_campaign(3, **settings)
+    weak, strong = translator(campaign, WEAK), translator(campaign, STRONG)
+    weak.translate()
+    strong.translate()
+    assert isinstance(weak.next(), Assignment)
+
+
+def test_a_newcomer_has_a_trial_and_a_weak_worker_a_new_one_later(time):
+    campaign = adaptive_campaign(20)
+    newcomer, strong = translator(campaign, Estimate(0.2, 0.15, 2)), translator(campaign, STRONG)
+    strong.translate()
+    newcomer.translate()
+    newcomer.translate()
+    ratings.store(campaign, Role.TRANSLATOR, {newcomer.member.pk: WEAK})
+    assert newcomer.next().reason == Reason.HELD_BACK
+    time.advance(timedelta(hours=13))
+    strong.translate()
+    newcomer.translate()
+    assert newcomer.next().reason == Reason.HELD_BACK
+
+
+def test_a_task_that_the_best_cannot_take_goes_to_the_others_after_the_wait(time):
+    campaign = adaptive_campaign(20)
+    weak, strong = translator(campaign, WEAK), translator(campaign, STRONG)
+    weak.translate()
+    unwanted = strong.next()
+    strong.skip(unwanted)
+    for _ in range(2):
+        strong.translate()
+        assert weak.next().reason == Reason.HELD_BACK
+        time.advance(timedelta(minutes=16))
+    assert weak.next().source == unwanted.source
+
+
+@pytest.mark.parametrize("policy", ["adaptive", "fixed"])
+def test_the_cap_on_a_share_holds_and_a_capped_worker_holds_nobody_up_for_long(policy, time):
+    campaign = make_campaign(10, policy=policy, max_share_percent=30)
+    weak, strong = translator(campaign, WEAK), translator(campaign, STRONG)
+    weak.translate()
+    for _ in range(3):
+        strong.translate()
+    time.advance(timedelta(minutes=31))
+    assert strong.next().reason == Reason.SHARE
+    weak.translate()
+
+
+@pytest.mark.parametrize(
+    ("rating", "share"),
+    [(Estimate(0.9, 0.05, 10), 0.1), (Estimate(0.95, 0.02, 200), 0.02), (Estimate(0.6, 0.1, 200), 0.3)],
+)
+def test_gold_follows_the_record(rating, share):
+    campaign = adaptive_campaign(vote_gold_percent=10)
+    validator = Worker(campaign, Role.VALIDATOR)
+    ratings.store(campaign, Role.VALIDATOR, {validator.member.pk: rating})
+    assert circle.place_of(validator.standing()).gold_share == pytest.approx(share)
