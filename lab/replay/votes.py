@@ -12,7 +12,7 @@ from lab.replay.files import Outcome, ReplayError, Row, by_item, read_rows, writ
 from marketplace.evidence import fails_quiz
 from policies.votes import adaptive, fixed
 from policies.votes.cases import MOST_CASES, Case, Cast, Lessons
-from policies.votes.chance import RatedVote
+from policies.votes.chance import Crowd, RatedVote
 from policies.votes.decision import FEWEST_YES, Decision, Verdict
 from policies.votes.learning import learn
 from validation.confidence import WeightedVote, trust
@@ -41,6 +41,8 @@ class Settled:
     item: str
     decision: Decision
     bought: Sequence[Row]
+    # What an adaptive decision rested on.
+    grounds: tuple[Sequence[RatedVote], Crowd] | None = None
 
     @property
     def is_yes(self) -> bool:
@@ -129,7 +131,7 @@ def replay_adaptive(recording: Recording, terms: adaptive.Terms) -> Iterator[Set
         if done == next_lesson:
             lessons = learn([*gold, *recent])
             # Often while little is known, and seldom later.
-            next_lesson += min(5 + done // 12, 200)
+            next_lesson += min(15 + done // 12, 200)
         settled = _buy_votes(item, recording.offers[item], lessons, terms)
         recent.append(case(settled.bought))
         yield settled
@@ -153,7 +155,7 @@ def _buy_votes(item: str, offers: Sequence[Row], lessons: Lessons, terms: adapti
         decision = adaptive.decide(lessons.crowd.good_share, votes, lessons.crowd, terms, can_ask=can_ask)
         if decision.verdict != Verdict.ASK:
             break
-    return Settled(item, decision, [row for row, _ in queue[: len(votes)]])
+    return Settled(item, decision, [row for row, _ in queue[: len(votes)]], (votes, lessons.crowd))
 
 
 def _voter(row: Row) -> Hashable:

@@ -115,4 +115,4 @@ def test_a_crowd_of_five(rehearse):
     figures = run(rehearse([CAREFUL, CAREFUL, MIDDLING, MIDDLING, YES_SAYER], segments=40))
     assert figures["accepted"] == 40
     assert figures["precision"] >= 0.95
-    assert figures["spent"] < 40 * 0.025
+    assert figures["votes"] / figures["translations"] < 3
