@@ -1,5 +1,6 @@
 """A Prolific participant's way in and out."""
 
+import secrets
 from datetime import timedelta
 
 from allauth.decorators import rate_limit
@@ -31,17 +32,25 @@ def start(request: HttpRequest, key: str) -> HttpResponse:
     if study.role == Role.VALIDATOR:
         language.prefer(request, [study.campaign.target_language])
     form = SurveyForm(study.campaign, request.POST if request.method == "POST" else None)
+    ticket = request.POST.get("ticket") or secrets.token_urlsafe()
     try:
         visitor = studies.Visitor(*(request.GET.get(name, "") for name in ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")))
         own = studies.own_participations(visitor, user)
         if begun := own.filter(study=study).first():
             return _go_on(begun)
-        studies.check_entry(study, visitor, user)
         if form.is_valid():
-            return _sign_in(request, studies.enter(study, visitor, user, form.survey(), request.META["REMOTE_ADDR"]))
+            entered = studies.enter(study, visitor, user, form.survey(), ticket, request.META["REMOTE_ADDR"])
+            return _sign_in(request, entered)
+        studies.check_entry(study, visitor, user)
     except Refused as refusal:
         return _refusal(request, str(refusal), 400 if refusal.code == "bad_link" else 403)
-    context = {"study": study, "campaign": study.campaign, "form": form, "signs_out": user and not own.exists()}
+    context = {
+        "study": study,
+        "campaign": study.campaign,
+        "form": form,
+        "ticket": ticket,
+        "signs_out": user and not own.exists(),
+    }
     return render(request, "workbench/prolific/start.html", context)
 
 

@@ -84,7 +84,7 @@ class ManagerSerializer(Shape):
 class QualityModelSerializer(Row):
     class Meta:
         model = QualityModel
-        exclude = ["campaign"]
+        fields = ["id", "version", "estimator", "labels", "labelled_segments", "weights", "tree", "curve", "created_at"]
 
 
 class EventSerializer(Row):

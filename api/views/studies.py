@@ -56,7 +56,10 @@ class ParticipantSerializer(Row):
 
     class Meta:
         model = Participation
-        exclude = ["study", "member"]
+        fields = [
+            *("id", "worker", "prolific_pid", "prolific_study", "prolific_session", "outcome", "done"),
+            *("reward", "credited", "started_at", "ended_at"),
+        ]
 
 
 class ParticipantQuery(Query):

@@ -58,6 +58,8 @@ class Participation(models.Model):
     prolific_pid = models.CharField(max_length=64, blank=True)
     prolific_study = models.CharField(max_length=64, blank=True)
     prolific_session = models.CharField(max_length=64, blank=True)
+    # The hash of a random value that only the participant's consent page held: see `workflow.pay.studies.enter`.
+    ticket_digest = models.CharField(max_length=64, blank=True, editable=False)
 
     outcome = models.CharField(max_length=12, choices=Outcome, default=Outcome.WORKING)
     # What Prolific pays for the outcome, and how much of that settles earnings.

@@ -1,3 +1,4 @@
+import json
 from datetime import UTC, datetime, timedelta
 from io import StringIO
 
@@ -10,7 +11,9 @@ from api import throttling
 from marketplace import clock, tokens
 from marketplace.models import Flag, GoldAnswer, LedgerEntry, Role, Token
 from tests.api.client import Api
+from tests.best_of.crowd import best_of, write
 from tests.world import Worker, knows, make_admin, make_campaign
+from workflow import campaigns, gold
 
 pytestmark = pytest.mark.django_db
 
@@ -139,3 +142,17 @@ def test_a_number_that_is_none_is_refused(share):
     api, desk = at_work(campaign, Role.TRANSLATOR)
     answer = {"lease": api.post(desk + "next/")["task"]["lease"], "text": "Hola", "confirmed": True}
     assert api.refusal("post", desk + "answer/", **answer, active_seconds=share) == (400, "invalid")
+
+
+def test_ballots_on_a_control_and_on_real_work_look_alike_in_the_data_download():
+    campaign = best_of(launch=False, quiz_size=1)
+    api, desk = at_work(campaign, Role.RANKER)
+    texts = ["mi hermana compra pan.", "mi hermana vende pan.", "hermana pan.", "mi tía vende arroz."]
+    write(campaigns.launch(campaign), *texts)
+    gold.add(campaign, [gold.control("Good.", "bien", ["mal"])])
+    task = api.post(desk + "next/")["task"]
+    assert api.refusal("post", desk + "answer/", lease=task["lease"], ranking=[7])[0] == 400
+    for best in ("bien", texts[0]):
+        task = api.post(desk + "answer/", lease=task["lease"], ranking=[task["candidates"].index(best)])["task"]
+    [own] = json.loads(api.send("get", "me/data/").getvalue())["campaigns"]
+    assert [(row["role"], row["answer"]) for row in own["judgments"]] == [("ranker", "bien"), ("ranker", texts[0])]

@@ -31,7 +31,7 @@ def make_study(campaign, **settings):
 class Participant(Worker):
     def __init__(self, study, pid=None, user=None, prolific_study="study1"):
         self.visitor = studies.Visitor(pid or f"{next(_keys):024x}", prolific_study, "session1")
-        self.participation = studies.enter(study, self.visitor, user, people.Survey())
+        self.participation = studies.enter(study, self.visitor, user, people.Survey(), f"ticket{next(_keys)}")
         self.campaign, self.address, self.roles = study.campaign, "", (study.role,)
         self.member = self.participation.member
         self.user = self.member.user

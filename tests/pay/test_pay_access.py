@@ -1,6 +1,9 @@
+from datetime import timedelta
+
 import pytest
 from django.test import Client
 
+from marketplace import clock
 from marketplace.models import Outcome, PayoutDetails
 from tests.pay.helpers import Participant, earn, make_study, paid_by_paypal
 from tests.world import Worker, make_admin, make_campaign
@@ -53,3 +56,17 @@ def test_a_browser_left_signed_in_must_give_the_password_again(client, page):
     assert not PayoutDetails.objects.exists()
     client.post(response.url, {"password": "a long password"})
     assert client.get(f"/account/{page}").status_code == 200
+
+
+def test_consent_sent_twice_locks_nobody_out_and_lets_no_stranger_in():
+    link = f"/prolific/{make_study(make_campaign()).key}/?PROLIFIC_PID=abc&STUDY_ID=b&SESSION_ID=c"
+    survey = {"native_source": "no", "native_target": "yes", "years_source": 5, "years_target": 30, "country": "UY"}
+    own, strangers = (survey | {"consent": "on", "ticket": Client().get(link).context["ticket"]} for _ in range(2))
+    with clock.virtual() as time:
+        # Each has cookies of its own, as if the first reply never arrived.
+        first, second = Client(), Client()
+        assert first.post(link, own).url == second.post(link, own).url
+        assert first.session["_auth_user_id"] == second.session["_auth_user_id"]
+        assert [Client().post(link, sent).status_code for sent in (strangers, own | {"ticket": ""})] == [403, 403]
+        time.advance(timedelta(minutes=10))
+        assert Client().post(link, own).status_code == 403

@@ -1,8 +1,10 @@
 """Prolific studies: setting one up, letting a participant in, and counting the reward towards their pay."""
 
+import hashlib
 import re
 import secrets
 from dataclasses import asdict, dataclass
+from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
@@ -36,6 +38,7 @@ COMPLETION_ADDRESS = "https://app.prolific.com/submissions/complete?cc="
 # Prolific fills these in for each participant.
 PLACEHOLDERS = "PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
 PROLIFIC_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+TICKET_LASTS = timedelta(minutes=10)
 # What participants have been promised stays as it is.
 CHANGEABLE = frozenset({"name", "places", "completion_code", "screened_out_code"})
 
@@ -129,15 +132,24 @@ def check_entry(study: Study, visitor: Visitor, user: User | None) -> None:
 
 
 @transactional
-def enter(study: Study, visitor: Visitor, user: User | None, survey: people.Survey, address: str = "") -> Participation:
-    """Record consent under a new account, unless `user` has taken part under this id before."""
-    study = _lock(study)
+def enter(
+    study: Study, visitor: Visitor, user: User | None, survey: people.Survey, ticket: str, address: str = ""
+) -> Participation:
+    """Record consent under a new account, unless `user` has taken part under this id before.
+
+    A double click or a lost reply would lock them out of the account just made. So for a few minutes, the
+    consent page's random `ticket` gets the same participation again.
+    """
+    study, digest = _lock(study), hashlib.sha256(ticket.encode()).hexdigest()
+    recent = study.participations.filter(started_at__gt=clock.now() - TICKET_LASTS, ticket_digest=digest)
+    if repeated := recent.filter(prolific_pid=visitor.prolific_pid).first():
+        return repeated
     check_entry(study, visitor, user)
     if not user or not own_participations(visitor, user).exists():
         user = User.objects.create_user(f"prolific-{secrets.token_hex(5)}")
     member = people.join(study.invitation, user, survey, address)
     Member.objects.filter(pk=member.pk).update(from_prolific=True)
-    return study.participations.create(member=member, **asdict(visitor))
+    return study.participations.create(member=member, ticket_digest=digest, **asdict(visitor))
 
 
 def with_progress(participations: QuerySet[Participation]) -> QuerySet[Any]:
