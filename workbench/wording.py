@@ -1,11 +1,16 @@
 """Sentences that several of the workers' pages choose among."""
 
+from typing import TYPE_CHECKING
+
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from marketplace.models import Action, Event, Role, Suspension
 from marketplace.regions import RegionProblem
 from workflow.assignments import Reason
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrPromise
 
 # Stored in English, so that the admin and each translator can read them in their own language.
 REASONS_FOR_NO = (
@@ -33,7 +38,7 @@ NO_WORK_TITLES = {
     Reason.FINISHED: _("All done"),
     Reason.STUDY_DONE: _("All done"),
 }
-NO_WORK_DETAILS = {
+NO_WORK_DETAILS: "dict[str, StrPromise]" = {
     RegionProblem.DECLARED: _("The country that you gave is not on the list. The admin can admit you by hand."),
     RegionProblem.ADDRESS: _(
         "Your connection comes from a country that is not on the list. Turn off any VPN, or ask the admin to admit you."

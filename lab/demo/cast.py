@@ -11,10 +11,12 @@ from workflow.assignments import Assignment, Question
 
 CAMPAIGN, BEST_OF_CAMPAIGN = "Everyday Spanish (demo)", "Best of four (demo)"
 VISITOR = {part: f"demo-{part}" for part in ("admin", "translator", "validator")}
+# Reads better than they write.
+LEARNER = Skill(0.45, 0.95, 0.95)
 COWORKERS = {
     f"simulated-{number}": skill
     for number, skill in enumerate(
-        [*[CAREFUL, MIDDLING, CAREFUL] * 3, YES_SAYER, CAREFUL, COIN_TOSSER, CAREFUL], start=1
+        [*[CAREFUL, LEARNER, MIDDLING] * 3, YES_SAYER, CAREFUL, COIN_TOSSER, CAREFUL], start=1
     )
 }
 FLAWLESS = Skill(1, 1, 1)

@@ -103,6 +103,7 @@ def test_names_may_stay_as_they_are():
         ("100 mg", "1000 mg", True),
         ("0.5 mg", "0,6 mg", True),
         ("1947", "۱۹۴۸", True),
+        ("5", "\U00011f51", True),  # a digit that is newer than some Pythons
         ("in 1947", "entonces", True),
     ],
 )

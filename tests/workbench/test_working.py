@@ -118,7 +118,8 @@ def test_hidden_gold_is_drawn_exactly_as_real_work(client):
 
 def test_the_quiz_shows_each_miss_and_its_end(client):
     worker = Worker(make_campaign(gold_units=8, quiz_size=2, tolerated_miss_percent=0), Role.VALIDATOR)
-    assert "question 1 of 2" in as_worker(client, worker).get(work_url(worker)).text
+    page = as_worker(client, worker).get(work_url(worker)).text
+    assert "question 1 of 2" in page and "at least 2 of 2 right" in page
     reply = send(client, worker, verdict="no" if knows(worker.next().candidates[0]) else "yes").text
     assert "we expected another answer" in reply and "Libre." in reply and "missed too many quiz questions" in reply
 

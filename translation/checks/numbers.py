@@ -57,7 +57,7 @@ def _same_size(one: str, other: str) -> bool:
 
 
 def _same_hour(one: str, other: str) -> bool:
-    if not (0 < len(one) <= 2 and 0 < len(other) <= 2):
+    if not all(number.isdecimal() and len(number) <= 2 for number in (one, other)):
         return False
     earlier, later = sorted((int(one), int(other)))
     return later - earlier == 12 and later <= 24

@@ -11,8 +11,10 @@ from django.utils.translation import get_language
 
 from marketplace import languages
 from marketplace.amounts import format_money
+from marketplace.evidence import fails_quiz
 from marketplace.models import Campaign, Role
 from workbench.wording import REASONS_FOR_NO, ROLE_ACTIONS, in_readers_language
+from workflow.assignments import QuizProgress
 
 register = template.Library()
 register.filter(in_readers_language)
@@ -60,6 +62,14 @@ def _language_name(code: str, name: str, reader: str) -> str:
 def action(role: str) -> str:
     """What somebody in this role does, for a button or a tab."""
     return str(ROLE_ACTIONS[Role(role)])
+
+
+@register.filter
+def pass_mark(quiz: QuizProgress, campaign: Campaign) -> int:
+    scores = range(quiz.size + 1)
+    return min(
+        right for right in scores if not fails_quiz(quiz.size - right, quiz.size, campaign.tolerated_miss_percent)
+    )
 
 
 @register.simple_tag(takes_context=True)
