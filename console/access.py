@@ -28,7 +28,12 @@ class AdminRequest(HttpRequest):
 
 
 def _signed_in(view: View) -> View:
-    return never_cache(login_required(translation.override("en")(view)))
+    @wraps(view)
+    def in_english(*args: Any, **kwargs: Any) -> HttpResponseBase:
+        with translation.override("en"):
+            return view(*args, **kwargs)
+
+    return never_cache(login_required(in_english))
 
 
 def admin_view(view: View) -> View:

@@ -37,6 +37,12 @@ def _accept_best(segment: Segment, actor: User | None) -> None:
     rulings.accept(decision.best if decision else segment.translations.order_by(*by_merit)[0], actor)
 
 
+def _drop(segment: Segment, actor: User | None) -> None:
+    """Dropping is also the answer to any flag."""
+    rulings.drop(segment, actor)
+    flags.close_on_segment(segment, actor)
+
+
 _UNSETTLED = Q(status__in=[*UNSTARTED, *UNDER_WAY, SegmentStatus.STUCK])
 RULINGS = {
     "accept": Ruling(
@@ -51,7 +57,7 @@ RULINGS = {
         Q(status__in=[SegmentStatus.ACCEPTED, SegmentStatus.STUCK, SegmentStatus.DROPPED]),
         rulings.reopen,
     ),
-    "drop": Ruling("Drop", "Dropped", _UNSETTLED | Q(status=SegmentStatus.ACCEPTED), rulings.drop),
+    "drop": Ruling("Drop", "Dropped", _UNSETTLED | Q(status=SegmentStatus.ACCEPTED), _drop),
     "close-flags": Ruling(
         "Close the flags",
         "Closed the flags on",

@@ -23,7 +23,7 @@ from workflow.reports.progress import progress
 def page(request: AdminRequest, campaign: Campaign) -> HttpResponse:
     if campaign.launched_at:
         return render(request, "console/overview.html", _figures(campaign))
-    return render(request, "console/checklist.html", _checklist(campaign))
+    return render(request, "console/checklist.html", recent(_checklist, campaign) | {"campaign": campaign})
 
 
 def _figures_and_concerns(campaign: Campaign) -> tuple[Overview, list[Concern]]:
@@ -62,7 +62,6 @@ def _checklist(campaign: Campaign) -> dict[str, Any]:
         "money": about("budget"),
     }
     return {
-        "campaign": campaign,
         "gaps": by_step,
         "other_gaps": [gap for gap in gaps if not any(gap in found for found in by_step.values())],
         "is_blocked": any(gap.blocks_launch for gap in gaps),

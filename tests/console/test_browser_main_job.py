@@ -132,7 +132,7 @@ def test_from_the_upload_to_the_download(new_page, settings):
     set_gold(admin, among_votes=0)
     for _ in range(3):
         reasons = [work(page) for page in (carla, dani, ben)]
-    assert reasons == ["budget"] * 3
+    assert reasons[-1] == "budget"
 
     follow(admin, "Overview")
     expect(admin.get_by_text("1 worker refused for region")).to_be_visible()

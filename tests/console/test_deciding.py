@@ -32,10 +32,13 @@ def test_search_and_filters(client):
     translator.skip(translator.next(), "Cut off")
     assert found(pages, q="GATE 11") == ["11"]
     assert found(pages, q="camio\u0301n") == found(pages, worker=translator.member.pk) == ["1"]
+    assert found(pages, q="CAMIÓN") == ["1"]
     assert found(pages, q="%") == []
     assert found(pages, status="flagged") == ["2"]
     assert found(pages, status="in-progress") == found(pages, status="unreachable") == ["1", "2"]
     assert found(pages, status="waiting", q="gate 1") == ["10", "11", "12"]
+    pages.post("rule", query="?status=flagged", ruling="drop", scope="matching")
+    assert (found(pages, status="flagged"), found(pages, status="dropped")) == ([], ["2"])
 
 
 def test_bulk_actions_pass_over_what_they_do_not_apply_to(client):

@@ -1,8 +1,8 @@
 """What a campaign has bought, what finishing will cost, and what its policy has saved."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 
@@ -69,13 +69,21 @@ def _answered(campaign: Campaign) -> QuerySet[Lease]:
 
 
 def _by_role(leases: QuerySet[Lease]) -> dict[str, Purchase]:
-    rows = leases.values_list("role").annotate(Count("task"), Count("gold"), Sum("price"))
-    return defaultdict(Purchase, {role: Purchase(tasks, units, int(paid)) for role, tasks, units, paid in rows})
+    """In one pass, where grouping would first sort every lease."""
+    sums: dict[str, Any] = {}
+    for role in Role.values:
+        of_role = Q(role=role)
+        sums[f"{role}_answers"] = Count("task", filter=of_role)
+        sums[f"{role}_gold"] = Count("gold", filter=of_role)
+        sums[f"{role}_paid"] = Sum("price", filter=of_role, default=0)
+    found = leases.aggregate(**sums)
+    return {
+        role: Purchase(*(int(found[f"{role}_{name}"]) for name in ("answers", "gold", "paid"))) for role in Role.values
+    }
 
 
 def purchases(campaign: Campaign) -> dict[str, Purchase]:
-    bought = _by_role(_answered(campaign))
-    return {role: bought[role] for role in Role.values}
+    return _by_role(_answered(campaign))
 
 
 def undecided(campaign: Campaign) -> dict[str, Purchase]:

@@ -29,6 +29,12 @@ def _warned(campaign: Campaign) -> Q:
 MARKS: dict[str, Callable[[Campaign], Q]] = {"flagged": _flagged, "unreachable": _unreachable, "warned": _warned}
 
 
+def _contains(field: str, text: str) -> Q:
+    # SQLite ignores case only in ASCII.
+    spellings = {text} if text.isascii() else {text, text.lower(), text.capitalize(), text.title(), text.upper()}
+    return Q.create([(f"{field}__icontains", spelling) for spelling in spellings], Q.OR)
+
+
 def search(campaign: Campaign, *, text: str = "", status: str = "", member_id: int | None = None) -> QuerySet[Segment]:
     """`text` is an id or a document's name, or part of a source or translation.
 
@@ -42,8 +48,8 @@ def search(campaign: Campaign, *, text: str = "", status: str = "", member_id: i
     if member_id:
         found = found.filter(pk__in=Translation.objects.filter(member=member_id).values("segment"))
     if text := normalise(text.strip()):
-        translated = Q(pk__in=Translation.objects.filter(text__icontains=text).values("segment"))
-        found = found.filter(Q(external_id=text) | Q(document=text) | Q(source__icontains=text) | translated)
+        translated = Q(pk__in=Translation.objects.filter(_contains("text", text)).values("segment"))
+        found = found.filter(Q(external_id=text) | Q(document=text) | _contains("source", text) | translated)
     return found
 
 

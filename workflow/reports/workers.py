@@ -8,7 +8,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from marketplace import regions
 from marketplace.models import GOLD_FOR_ROLE, Campaign, Lease, LeaseKind, LeaseState, LedgerEntry, Member, Role
-from marketplace.pay_rate import hourly_rates, time_spent, total_seconds
+from marketplace.pay_rate import hourly_rates, seconds_spent
 from translation.models import Translation, TranslationStatus
 from workflow.reports.quality import ranks
 
@@ -129,8 +129,8 @@ def _work(campaign: Campaign, members: QuerySet[Member]) -> dict[tuple[int, str]
     answered = Lease.objects.filter(
         member__in=members, state=LeaseState.ANSWERED, kind__in=[LeaseKind.TASK, LeaseKind.GOLD]
     )
-    rows = answered.values_list("member", "role").annotate(count=Count("pk"), **time_spent(campaign))
-    work = {(member, role): (count, total_seconds(*times) / count) for member, role, count, *times in rows}
+    rows = answered.values_list("member", "role").annotate(count=Count("pk"), seconds=seconds_spent(campaign))
+    work = {(member, role): (count, seconds / count) for member, role, count, seconds in rows}
     return defaultdict(lambda: (0, None), work)
 
 
