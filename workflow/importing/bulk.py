@@ -39,6 +39,8 @@ def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
                 for row in rows:
                     copy.write_row((*row, *tail))
         else:
+            # Each batch touches pages all over the index of fingerprints, which outgrows the usual 2 MB.
+            cursor.execute("PRAGMA cache_size = -32768")
             # Written into the statement, because binding them again for each row would cost as much as the insert.
             literals = [connection.schema_editor().quote_value(value).replace("%", "%%") for value in rest.values()]
             cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns) + literals)})", rows)

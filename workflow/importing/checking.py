@@ -21,7 +21,8 @@ from workflow.importing import lookups
 from workflow.importing.batch import BATCH_ROWS, Batch
 
 MADE_UP_ID = r"^row-[0-9]{1,9}$"
-ROW_BITS = 32
+# Python keeps an integer of up to 60 bits in the least memory.
+ID_MASK, SOURCE_MASK, ROW_BITS = 2**60 - 1, 2**32 - 1, 28
 
 
 class Check:
@@ -114,12 +115,14 @@ class Check:
                 cause = f"The campaign already has the id {excerpt(record.id)}, for {excerpt(source)}."
                 raise FileError(f"{cause} {advice}", record.row)
             return False
-        mark = hash(record.source) << ROW_BITS | record.row
-        earlier = self._ids.setdefault(hash(record.id), mark)
-        if earlier is not mark and earlier >> ROW_BITS != mark >> ROW_BITS:
+        mark = (hash(record.source) & SOURCE_MASK) << ROW_BITS | record.row
+        key = hash(record.id) & ID_MASK
+        if (earlier := self._ids.get(key)) is None:
+            self._ids[key] = mark
+        elif earlier >> ROW_BITS != mark >> ROW_BITS:
             cause = f"The id {excerpt(record.id)} is also in row {earlier % 2**ROW_BITS}, with another source."
             raise FileError(f"{cause} {advice}", record.row)
-        return earlier is mark
+        return earlier is None
 
     def _count_stored_twins(self, records: list[Record]) -> None:
         """Rows without ids are told apart by count: a file's third "Yes." is new if the campaign has only two."""
