@@ -1,5 +1,6 @@
 import json
 from argparse import ArgumentTypeError
+from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ from marketplace.models import Campaign, Method, Policy
 from workflow import audit
 
 # Each sets the campaign's setting of that name.
-SETTINGS = {
+SETTINGS: dict[str, tuple[str, Callable[[str], float], str]] = {
     "--precision": ("precision_wanted", number_between(0.5, 0.999), "adaptive: the least chance to accept at"),
     "--head-start": ("head_start_minutes", int, "adaptive: minutes that work is kept for better workers"),
     "--votes": ("votes_wanted", int, "fixed: votes on each translation"),
