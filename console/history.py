@@ -10,7 +10,7 @@ from console.forms.settings import MONEY, SHARES
 from marketplace.amounts import format_money
 from marketplace.models import Action, Campaign, Event, Suspension
 
-TONES = {
+TONES: dict[str, str] = {
     Action.SUSPENDED: "bad",
     Action.TRANSLATION_REJECTED: "bad",
     Action.PAUSED: "warn",

@@ -20,7 +20,7 @@ class Ruling:
     label: str
     past: str
     # It passes over other segments. Doing it again therefore takes up where the limit stopped it.
-    applies_to: Q | Exists
+    applies_to: Q
     apply: Callable[[Segment, User | None], None]
 
 
@@ -48,7 +48,7 @@ RULINGS = {
     "accept": Ruling(
         "Accept the best translation",
         "Accepted",
-        _UNSETTLED & Exists(Translation.objects.filter(segment=OuterRef("pk"))),
+        _UNSETTLED & Q(Exists(Translation.objects.filter(segment=OuterRef("pk")))),
         _accept_best,
     ),
     "reopen": Ruling(
@@ -61,7 +61,7 @@ RULINGS = {
     "close-flags": Ruling(
         "Close the flags",
         "Closed the flags on",
-        Exists(Flag.objects.filter(lease__segment=OuterRef("pk"), closed_at=None)),
+        Q(pk__in=Flag.objects.filter(closed_at=None).values("lease__segment")),
         flags.close_on_segment,
     ),
 }

@@ -1,5 +1,8 @@
 """Deleting a campaign on which no work has begun."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from django.db import connection
 from django.db.models.deletion import get_candidate_relations_to_delete
 
@@ -19,8 +22,9 @@ def delete(campaign: Campaign) -> None:
 
 def _delete_segments(campaign: Campaign) -> None:
     """In one statement, where Django would first load every one of them."""
-    for relation in get_candidate_relations_to_delete(Segment._meta):
-        if (model := relation.related_model) is not Segment:
-            model._default_manager.filter(**{f"{relation.field.name}__campaign": campaign}).delete()
+    relations: Iterable[Any] = get_candidate_relations_to_delete(Segment._meta)
+    for relation in relations:
+        if relation.related_model is not Segment:
+            relation.related_model.objects.filter(**{f"{relation.field.name}__campaign": campaign}).delete()
     with connection.cursor() as cursor:
         cursor.execute(f"DELETE FROM {Segment._meta.db_table} WHERE campaign_id = %s", [campaign.pk])

@@ -74,7 +74,7 @@ class LanguageField(forms.CharField):
             return typed
         base, dash, rest = typed.replace("_", "-").partition("-")
         code = by_name.get(typed.casefold(), base.lower() + dash + rest)
-        if typed and not language_tag.regex.match(code):
+        if typed and not re.match(language_tag.regex, code):
             raise ValidationError("This name is not in the list. Type the language's ISO 639 code, such as quy.")
         return code
 

@@ -71,7 +71,7 @@ class SettingsForm(forms.Form):
 
 
 class NewCampaignForm(SettingsForm):
-    names = ("name", "source_language", "target_language", "instructions", "context_matters")
+    names: tuple[str, ...] = ("name", "source_language", "target_language", "instructions", "context_matters")
 
     def clean_name(self) -> str:
         name = self.cleaned_data["name"]

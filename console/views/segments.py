@@ -64,7 +64,9 @@ def index(request: AdminRequest, campaign: Campaign) -> HttpResponse:
         "filters": FILTERS,
         "rulings": bulk_rulings.RULINGS,
         "limit": bulk_rulings.LIMIT,
-        "worker": campaign.members.filter(pk=whole_number(request.GET.get("worker"))).select_related("user").first(),
+        "worker": campaign.members.filter(pk=whole_number(request.GET.get("worker")) or 0)
+        .select_related("user")
+        .first(),
     }
     return render(request, "console/segments.html", context)
 

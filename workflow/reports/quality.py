@@ -7,13 +7,14 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from statistics import fmean, median
+from typing import Any
 
 from django.db.models import Avg, Case, Count, F, QuerySet, When, Window
 from django.db.models.functions import RowNumber
 
 from marketplace.models import Campaign, Method
 from ranking.models import TranslatorRank
-from translation.models import Translation, TranslationStatus
+from translation.models import TranslationStatus
 from workflow.reports.progress import translations_of
 
 LEAST_TO_RANK = 3
@@ -36,7 +37,7 @@ class Bubble:
     translations: int
 
 
-def _judged(campaign: Campaign) -> QuerySet[Translation]:
+def _judged(campaign: Campaign) -> QuerySet[Any]:
     if campaign.method == Method.BEST_OF:
         return translations_of(campaign).filter(score__isnull=False).annotate(quality=F("score"))
     verdict = Case(When(status=TranslationStatus.ACCEPTED, then=1.0), default=0.0)
@@ -63,8 +64,8 @@ def _places(records: dict[int, tuple[float, int]]) -> dict[int, int]:
 
 def ranks(campaign: Campaign) -> dict[int, int]:
     """The places by which translators are filtered, where there are any; otherwise places by quality."""
-    ranked = TranslatorRank.objects.filter(standing__campaign=campaign, place__isnull=False)
-    return dict(ranked.values_list("standing__member", "place")) or _places(_records(campaign))
+    ranked = TranslatorRank.objects.filter(standing__campaign=campaign).values_list("standing__member", "place")
+    return {member: place for member, place in ranked if place} or _places(_records(campaign))
 
 
 def timeline(campaign: Campaign) -> dict[int, list[Tick]]:

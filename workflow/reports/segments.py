@@ -1,6 +1,8 @@
 """Finding segments."""
 
 from collections.abc import Callable
+from functools import reduce
+from operator import or_
 
 from django.db.models import Q, QuerySet
 
@@ -19,7 +21,7 @@ def _flagged(campaign: Campaign) -> Q:
 
 
 def _unreachable(campaign: Campaign) -> Q:
-    return Q.create([Q(pk__in=queue.unreachable(campaign, role).values("segment")) for role in Role], Q.OR)
+    return reduce(or_, (Q(pk__in=queue.unreachable(campaign, role).values("segment")) for role in Role))
 
 
 def _warned(campaign: Campaign) -> Q:
@@ -32,7 +34,7 @@ MARKS: dict[str, Callable[[Campaign], Q]] = {"flagged": _flagged, "unreachable":
 def _contains(field: str, text: str) -> Q:
     # SQLite ignores case only in ASCII.
     spellings = {text} if text.isascii() else {text, text.lower(), text.capitalize(), text.title(), text.upper()}
-    return Q.create([(f"{field}__icontains", spelling) for spelling in spellings], Q.OR)
+    return reduce(or_, (Q(**{f"{field}__icontains": spelling}) for spelling in spellings))
 
 
 def search(campaign: Campaign, *, text: str = "", status: str = "", member_id: int | None = None) -> QuerySet[Segment]:
