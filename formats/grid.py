@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 from formats import limits
 from formats.errors import FileError, excerpt
@@ -12,6 +12,7 @@ from formats.table import Knows, Row, Table
 Line = tuple[int, list[str]]
 
 HEAD_ROWS = 30
+HEAD_REACH = 10_000
 SENTENCE_ENDS = tuple('.?!。？！؟۔।።"”»')
 
 
@@ -24,17 +25,26 @@ class Header:
 
 def head(lines: Iterator[Line], header_row: int | None) -> list[Line]:
     """The first rows that hold anything, without their empty last cells."""
-    filled = ((number, _trimmed(cells)) for number, cells in lines if number >= (header_row or 0))
+    first = header_row or 0
+    near = takewhile(lambda line: line[0] <= first + HEAD_REACH, lines)
+    filled = ((number, _trimmed(cells)) for number, cells in near if number >= first)
     return list(islice((line for line in filled if line[1]), HEAD_ROWS))
 
 
 def find_header(lines: Sequence[Line], knows: Knows, header_row: int | None) -> Header:
     if not lines:
-        raise FileError("The file is empty." if not header_row else f"There is no row {header_row}.")
+        raise FileError(
+            "The file is empty, or begins with thousands of empty rows."
+            if not header_row
+            else f"There is no row {header_row}."
+        )
     if header_row == 0:
         return Header(0, [""] * max(len(cells) for _, cells in lines))
     numbers = {number for number, _ in lines}
-    headers = [Header(number, cells, 0 if _is_prose(cells) else sum(map(knows, cells))) for number, cells in lines]
+    headers = [
+        Header(number, cells, 0 if _is_prose(cells) else sum(map(knows, cells[: limits.COLUMNS])))
+        for number, cells in lines
+    ]
     if header_row:
         return headers[0]
     # A line of export details can hold a known word too ("Source, Wikipedia"), but the data follows the header.
@@ -55,12 +65,11 @@ def make_table(format: str, lines: Callable[[], Iterator[Line]], header: Header)
         for number, cells in lines():
             if number <= header.row or not "".join(cells).strip():
                 continue
-            if len(cells) != width:
+            if len(cells) > width:
                 _check_overflow(number, cells, width, format)
-                cells = cells[:width] + [""] * (width - len(cells))
-            row = dict(zip(columns, cells, strict=True))
+            row = dict(zip(columns, cells, strict=False))
             for column in unnamed:
-                if not row[column]:
+                if row.get(column) == "":
                     del row[column]
             yield number, row
 
@@ -98,6 +107,8 @@ def _column_names(header: Header) -> list[str]:
         raise FileError(f"There are more columns than the limit of {limits.COLUMNS}.", header.row or None)
     columns = [name.strip() or f"column {at}" for at, name in enumerate(header.names, 1)]
     for name, count in Counter(columns).items():
+        if len(name) > limits.NAME_CHARACTERS:
+            raise FileError(f"A column's name is longer than {limits.NAME_CHARACTERS} characters.", header.row)
         if count > 1:
             raise FileError(f"Two columns are called {excerpt(name)}. Rename one of them.", header.row)
     return columns

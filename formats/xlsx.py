@@ -1,33 +1,32 @@
 """Excel workbooks."""
 
-import re
 import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import TYPE_CHECKING
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from formats import grid, limits
+from formats import grid
 from formats.errors import FileError, excerpt, listing
-from formats.streams import CHUNK_BYTES, chunks
+from formats.streams import chunks
 from formats.table import Knows, ReadOptions, Table, cell_text
+from formats.workbook_size import check_expansion
 
 if TYPE_CHECKING:
     from xlsxwriter.workbook import Workbook
     from xlsxwriter.worksheet import Worksheet
 
 SHEET_ROWS = 1_048_576
-CELL_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)""")
 UNREADABLE = "The workbook is damaged, locked by a password, or not a workbook. Save it again as xlsx."
 
 
 def read_xlsx(path: Path, knows: Knows, options: ReadOptions) -> Table:
     try:
-        _check_expansion(path)
+        check_expansion(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             names = _sheet_names(workbook, options.sheet)
             sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names]
@@ -68,42 +67,6 @@ def _lines(sheet: CalamineSheet) -> Iterator[grid.Line]:
             if isinstance(cell, CellError):
                 raise FileError(f"A cell shows the error {cell.value}. Correct it or clear it.", number)
         yield number, list(map(cell_text, cells))
-
-
-def _check_expansion(path: Path) -> None:
-    """calamine holds a sheet as a full rectangle, so one far cell in a tiny file would ask for gigabytes."""
-    with zipfile.ZipFile(path) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise FileError("This is an archive, not an xlsx workbook. Unpack it, or save it again as xlsx.")
-        unpacked = sum(member.file_size for member in archive.infolist())
-        allowed = min(limits.WORKBOOK_BYTES, max(path.stat().st_size * limits.WORKBOOK_EXPANSION, 10**7))
-        if unpacked > allowed:
-            raise FileError(f"The workbook unpacks to {unpacked // 10**6:,} MB, which is too much. Save it as CSV.")
-        cells = 0
-        for member in archive.infolist():
-            with archive.open(member) as file:
-                cells += _spanned_cells(file)
-        if cells > limits.WORKBOOK_CELLS:
-            raise FileError(
-                f"The sheets span more than the limit of {limits.WORKBOOK_CELLS:,} cells. "
-                "Delete stray cells far from the table, or save it as CSV."
-            )
-
-
-def _spanned_cells(file: IO[bytes]) -> int:
-    height = width = 0
-    tail = b""
-    while chunk := file.read(CHUNK_BYTES):
-        if addresses := CELL_ADDRESS.findall(tail + chunk):
-            letters, numbers = zip(*addresses, strict=True)
-            height = max(height, *(int(number[:12]) for number in set(numbers)))
-            width = max(width, *map(_column_number, set(letters)))
-        tail = chunk[-64:]
-    return height * width
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters[:8].upper())))
 
 
 def write_xlsx(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:

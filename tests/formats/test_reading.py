@@ -264,6 +264,9 @@ BROKEN = [
     ("f.xml", "<html><p>Hi</p></html>", "must be TMX or RTE"),
     ("f.xlsx", zip_of(**{"xl/workbook.xml": " " * 20_000_000}), "unpacks to 20 MB"),
     ("f.xlsx", workbook(a={"A1": ["text"], "XFD1048576": ["far"]}), "span more than"),
+    ("f.xlsx", workbook(a={f"A{n}": ["x" * 30_000] for n in range(1, 1_000)}), "unpacks to 30 MB"),
+    ("f.csv", "," * 900_000 + "a\n", "more columns than the limit"),
+    ("f.csv", f"source,{'x' * 201}\nA.,b\n", "Row 1: A column's name is longer"),
     ("f.xlsx", workbook(a={"A1": ["text"]})[:-50], "damaged"),
     ("f.zip", zip_of(a="Hi."), "archive"),
 ]

@@ -12,6 +12,7 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
 
+from formats import limits
 from formats.errors import FileError
 from formats.kinds import Kind
 from formats.table import ReadOptions
@@ -139,10 +140,13 @@ def _check(record: Import, path: Path, progress: Progress) -> None:
     try:
         reading = uploads.read(record, path)
         check = Check(record.campaign, reading)
+        staged = 0
         for batch in check.batches():
             record.rows += batch.rows
             record.untranslated += batch.untranslated
             data = batch.pack()
+            if (staged := staged + len(data)) > limits.STORED_BYTES:
+                raise FileError(f"The rows come to over {limits.STORED_BYTES // 10**9} GB. Remove some columns.")
             with transaction.atomic():
                 if not checking.update(rows=record.rows, untranslated=record.untranslated, touched_at=clock.now()):
                     return
