@@ -35,6 +35,11 @@ def test_without_a_model_every_policy_buys_four_and_says_so(policy):
     assert Worker(campaign, Role.TRANSLATOR).next().reason == Reason.FINISHED
 
 
+def test_the_admin_is_warned_only_when_no_model_can_come():
+    for references, codes in ((19, ["no_model"]), (20, [])):
+        assert [concern.code for concern in status.concerns(best_of(30, references))] == codes
+
+
 def test_four_translators_work_at_once_and_none_writes_two():
     campaign = best_of()
     first, *others = [Worker(campaign, Role.TRANSLATOR) for _ in range(5)]

@@ -1,8 +1,12 @@
 """Where a campaign's model stands, in a sentence for the admin."""
 
-from marketplace.models import Campaign, Method, Policy
+from collections.abc import Iterator
+
+from marketplace.models import UNSTARTED, Campaign, CampaignStatus, Method, Policy
+from marketplace.segments import any_in
 from ranking.limits import MIN_CALIBRATION
 from workflow.quality import calibration
+from workflow.reports.concern import Concern, Level
 
 
 def describe(campaign: Campaign) -> str:
@@ -28,3 +32,12 @@ def describe(campaign: Campaign) -> str:
         f"{buying}, and keeping the translation most like the others. A model needs {MIN_CALIBRATION} segments with "
         "references or ballots: import references, or invite rankers."
     )
+
+
+def concerns(campaign: Campaign) -> Iterator[Concern]:
+    is_buying = campaign.method == Method.BEST_OF and campaign.status == CampaignStatus.RUNNING
+    if not is_buying or campaign.max_translations < 2 or campaign.quality_models.exists():
+        return
+    if any_in(campaign, *UNSTARTED) and not calibration.progress(campaign).model_is_coming:
+        title = "No quality model can be fitted"
+        yield Concern("no_model", Level.WARN, title, describe(campaign), "files", "Import", {"kind": "references"})

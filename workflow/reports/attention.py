@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from marketplace.models import Campaign
 from workflow.pay import checks as pay_checks
+from workflow.quality import status as model_status
 from workflow.reports import hindrances
 from workflow.reports.concern import Concern, Level
 from workflow.reports.overview import Overview, overview
@@ -12,6 +13,7 @@ from workflow.trust import concerns as trust
 # Concerns that other parts of the platform know about. Each makes a fixed number of quick queries.
 SOURCES: list[Callable[[Campaign], Iterable[Concern]]] = [
     trust.concerns,
+    model_status.concerns,
     pay_checks.concerns,
 ]
 
