@@ -23,6 +23,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.utils import CursorWrapper
 from django.db.models import Model, QuerySet
+from django.db.models.base import ModelState
 from django.db.models.query import FlatValuesListIterable, ModelIterable
 from django.db.models.sql import UpdateQuery
 
@@ -31,6 +32,9 @@ R = TypeVar("R")
 M = TypeVar("M", bound=Model)
 
 Update = tuple[QuerySet[Any], dict[str, Any]]
+
+# psycopg keeps a plan for each statement and each mix of empty values in it.
+MOST_PLANS = 500
 
 _FIELD_FOR: dict[type, type[models.Field]] = {
     bool: models.BooleanField,
@@ -66,22 +70,28 @@ class _Statement:
         return cls(sql, [param for param in params if isinstance(param, _Placeholder)])
 
     def run(self, database: BaseDatabaseWrapper, args: Sequence[Any]) -> CursorWrapper:
-        values = [slot.output_field.get_db_prep_value(args[slot.position], database) for slot in self.placeholders]
+        values = [_for_database(args[slot.position], slot.output_field, database) for slot in self.placeholders]
         return _execute(database, self.sql, values)
 
 
-def _execute(database: Any, sql: str, values: list[Any]) -> CursorWrapper:
-    if database.vendor == "postgresql":
-        # Django's own cursor binds on the client, so the server would plan every statement anew.
-        database.close_if_health_check_failed()
-        database.ensure_connection()
-        wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
-        with database.wrap_database_errors:
-            cursor = wrap(database.Database.Cursor(database.connection))
-    else:
-        cursor = database.cursor()
+def _execute(database: BaseDatabaseWrapper, sql: str, values: list[Any]) -> CursorWrapper:
+    cursor = _planning_cursor(database, sql) if database.vendor == "postgresql" else database.cursor()
     cursor.execute(sql, values)
     return cursor
+
+
+def _planning_cursor(database: Any, sql: str) -> CursorWrapper:
+    """Django's own cursor binds on the client, so the server would plan every statement anew."""
+    database.close_if_health_check_failed()
+    if database.connection is None:
+        database.ensure_connection()
+    # One for each statement, since psycopg keeps its adapters while a cursor runs the same one.
+    cursors = vars(database.connection).setdefault("compiled_cursors", {})
+    if sql not in cursors:
+        database.connection.prepared_max = MOST_PLANS
+        with database.wrap_database_errors:
+            cursors[sql] = database.Database.Cursor(database.connection)
+    return (database.make_debug_cursor if database.queries_logged else database.make_cursor)(cursors[sql])
 
 
 def _call_with_placeholders(build: Callable[..., R], shape: dict[str, Any]) -> R:
@@ -128,7 +138,17 @@ def _row_maker(queryset: Any, columns: list[Any]) -> Callable[[Any], Any]:
     if queryset.query.select_related or queryset.query.annotation_select:
         raise TypeError("A compiled query gives instances of one model, with no annotations.")
     names = [column.target.attname for column in columns]
-    return lambda row: queryset.model.from_db(DEFAULT_DB_ALIAS, names, row)
+    model = queryset.model
+
+    def instance(row: Sequence[Any]) -> Model:
+        # As unpickling does: `from_db` spends most of its time on signals and descriptors.
+        made = model.__new__(model)
+        made._state = ModelState()
+        made._state.adding, made._state.db = False, DEFAULT_DB_ALIAS
+        vars(made).update(zip(names, row, strict=True))
+        return made
+
+    return instance
 
 
 @select
@@ -179,7 +199,13 @@ def save(row: Model, *names: str) -> None:
 
 
 def _values(database: BaseDatabaseWrapper, row: Model, fields: list[models.Field]) -> list[Any]:
-    return [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields]
+    return [_for_database(getattr(row, field.attname), field, database) for field in fields]
+
+
+def _for_database(value: Any, field: models.Field, database: BaseDatabaseWrapper) -> Any:
+    if value is None or (type(value) in (int, str, bool) and not isinstance(field, models.JSONField)):
+        return value
+    return field.get_db_prep_save(value, database)
 
 
 @cache

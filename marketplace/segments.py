@@ -23,10 +23,14 @@ def lock_first(campaign: Campaign, status: SegmentStatus, *, calibration_only: b
 
 @compiled.select
 def _first_free(campaign_id: int, *, status: SegmentStatus, calibration_only: bool) -> QuerySet[Segment]:
-    segments = Segment.objects.filter(campaign=campaign_id, status=status)
-    if calibration_only:
-        segments = segments.filter(calibration=True)
-    return segments.select_for_update(no_key=True, skip_locked=True).order_by("pk")[:1]
+    calibration = Segment.objects.filter(campaign=campaign_id, status=status, calibration=True).order_by("pk")
+    segments = calibration if calibration_only else _in_order(campaign_id, status)
+    return segments.select_for_update(no_key=True, skip_locked=True)[:1]
+
+
+def _in_order(campaign_id: int, status: SegmentStatus) -> QuerySet[Segment]:
+    # Given a plain equality, PostgreSQL walks the ids instead of the status index, past every finished segment.
+    return Segment.objects.filter(campaign=campaign_id, status__range=(status, status)).order_by("status", "pk")
 
 
 def any_in(campaign: Campaign, *statuses: SegmentStatus) -> bool:
@@ -35,7 +39,7 @@ def any_in(campaign: Campaign, *statuses: SegmentStatus) -> bool:
 
 @compiled.select
 def _first_id(campaign_id: int, *, status: SegmentStatus) -> QuerySet[Segment, int]:
-    return Segment.objects.filter(campaign=campaign_id, status=status).order_by("pk").values_list("pk", flat=True)[:1]
+    return _in_order(campaign_id, status).values_list("pk", flat=True)[:1]
 
 
 def move(segment: Segment, status: SegmentStatus, wanted: Wanted | None = None, explanation: str = "") -> None:

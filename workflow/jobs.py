@@ -23,7 +23,7 @@ RUNNER_DOWN_AFTER = timedelta(minutes=3)
 def request(job: Job, campaign_id: int) -> None:
     """Have the job run after this transaction commits, unless a run is already waiting."""
     name = f"{job.__module__}.{job.__name__}"
-    with transaction.atomic():
+    with transaction.atomic(savepoint=False):
         # The write locks the waiting request, so its run cannot start before our changes are visible.
         if JobRequest.objects.filter(campaign=campaign_id, job=name).update(job=F("job")):
             return
