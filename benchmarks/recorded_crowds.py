@@ -53,7 +53,7 @@ def _labels(segment: Segment) -> Iterator[tuple[str, np.ndarray]]:
 
 
 def _bleu_counts(segment: Segment) -> Iterator[tuple[str, np.ndarray]]:
-    """BLEU's sufficient statistics, once for each way to leave a reference out, so that any choice is quick to score."""
+    """BLEU's counts, once for each way to leave a reference out, which make any choice quick to score."""
     references = [[reference] for reference in segment.references]
     metrics = [
         BLEU(force=True, references=references[:n] + references[n + 1 :] or references) for n in range(len(references))

@@ -60,7 +60,7 @@ class Lexicon:
         chance = self._chances(links, self._corpus.rows(batch.segments))
         grams, words = links.grams, links.grams.is_word
         best = np.maximum.reduceat(chance, links.starts)[links.word_at]
-        total = np.bincount(links.word, chance)
+        total = np.add.reduceat(chance, links.starts)
         log_total = np.log(total + NEGLIGIBLE)[links.word_at]
         features = {
             "alignment": grams.mean(best[words], words),

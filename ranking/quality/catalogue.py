@@ -81,10 +81,11 @@ _TITLES = {
         "document_match": "Wording of the same document",
         **{f"expected_{n}": f"Expected {n}-gram precision" for n in (1, 2, 3, 4)},
         "expected_bleu": "Expected BLEU",
+        "lookalikes": "Labels of translations that look like it",
     },
 }
 # These sum up a model of their own, so the linear estimator holds them back less.
-_EMPHASIS = {"expected_bleu": 4.0, "phrasing": 2.0, "typing": 2.0, "calibration": 2.0}
+_EMPHASIS = {"expected_bleu": 4.0, "phrasing": 2.0, "typing": 2.0, "lookalikes": 2.0, "calibration": 2.0}
 COUNTRY = "country_"
 
 

@@ -12,10 +12,12 @@ import numpy as np
 from ranking.quality.data import Floats, Ints
 from ranking.quality.mert import tune
 
-PENALTIES = (10, 30, 100, 300, 1000, 3000)
+PENALTIES = (10, 30, 100, 250, 500, 1000, 2000, 4000)
+# Of penalties whose errors are this close, the strongest picks best.
+AS_GOOD = 1.002
 FOLDS = 5
 # How freely a feature's weight may change with the length of the sentence.
-LENGTH_EMPHASIS = 0.5
+LENGTH_EMPHASIS = 0.7
 TREE_DEPTH = 4
 
 
@@ -113,7 +115,7 @@ def _best_penalty(inputs: Floats, problem: Problem) -> float:
             weights = np.linalg.solve(rest[:-1, :-1] + penalty * np.eye(len(rest) - 1), rest[:-1, -1])
             residual = np.append(weights, -1)
             errors[n] += residual @ held @ residual
-    return PENALTIES[int(errors.argmin())]
+    return max(p for p, error in zip(PENALTIES, errors, strict=True) if error <= errors.min() * AS_GOOD + 1e-9)
 
 
 def fit_tree(problem: Problem) -> Tree:
@@ -135,7 +137,8 @@ def fit_mert(problem: Problem) -> Linear:
     start = np.array(fit_linear(problem).weights) * spreads
     weights = tune(problem.features * scales, problem.labels * problem.weights, problem.groups, start) * scales
     scores = problem.features @ weights
-    slope = max(0.0, (scores * problem.weights) @ problem.labels / ((scores * problem.weights) @ scores + 1e-12))
+    weighted = scores * problem.weights
+    slope = max(0.0, float(weighted @ problem.labels / (weighted @ scores + 1e-12)))
     return Linear(0.0, (slope * weights).tolist(), [0.0] * len(weights), 0.0, spreads.tolist())
 
 

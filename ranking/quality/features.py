@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -14,9 +15,10 @@ from ranking.quality.catalogue import COUNTRY, FEATURES
 from ranking.quality.corpus import Corpus, Sample
 from ranking.quality.data import Flags, Floats, Survey
 from ranking.quality.language import SHAPE_ORDERS, WORD_ORDERS, NgramModel, Shapes
+from ranking.quality.lookalikes import Lookalikes
 from ranking.quality.neighbours import Neighbours
 from ranking.quality.overlap import Overlap, OverlapWeights, Usage
-from ranking.quality.phrasing import letter_runs
+from ranking.quality.phrasing import Phrasing, letter_runs
 from ranking.quality.surface import surface_features
 from ranking.quality.tokens import folded
 from ranking.quality.vocabulary import vocabulary_features, word_frequencies
@@ -44,12 +46,29 @@ class Reader:
     samples: list[Sample]
     usual_ratio: float
     language: str
-    phrasing: dict[str, list[float]]
-    overlap: OverlapWeights = field(default_factory=list)  # Empty without references.
+    phrasing: dict[str, Phrasing]
+    overlap: OverlapWeights = field(default_factory=list)  # With references.
+    lookalikes: Lookalikes | None = None  # Without them.
 
     @cached_property
     def tables(self) -> Tables:
         return Tables(self.samples)
+
+    def to_json(self) -> dict[str, Any]:
+        plain = {name: getattr(self, name) for name in ("samples", "usual_ratio", "language", "overlap")}
+        phrasing = {form: [model.buckets, model.weights] for form, model in self.phrasing.items()}
+        return plain | {"phrasing": phrasing, "lookalikes": self.lookalikes and vars(self.lookalikes)}
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> "Reader":
+        return cls(
+            [Sample(*sample) for sample in values["samples"]],
+            values["usual_ratio"],
+            values["language"],
+            {form: Phrasing(*lists) for form, lists in values["phrasing"].items()},
+            values["overlap"],
+            values["lookalikes"] and Lookalikes(**values["lookalikes"]),
+        )
 
 
 class Reading:
@@ -71,11 +90,13 @@ class Reading:
             **surface_features(batch, reader.usual_ratio),
             **aligned,
             **vocabulary_features(grams, frequencies),
-            **{form: letter_runs(batch.texts, form) @ np.array(weights) for form, weights in reader.phrasing.items()},
+            **{form: model.predict(letter_runs(batch.texts, form)) for form, model in reader.phrasing.items()},
         }
         for name in ("similar", "document"):
             seen = (cues[f"{name}_crowd"][grams.is_word, :2] > 0).mean(axis=1)
             self.fixed[f"{name}_match"] = grams.mean(seen, grams.is_word)
+        if reader.lookalikes:
+            self.fixed["lookalikes"] = reader.lookalikes.predict(self.fixed, batch)
         by_text = [self.fixed[name] for name in ("length", "too_short", "too_long")]
         self.overlap = Overlap(self._agreement, cues, by_word, by_text)
 

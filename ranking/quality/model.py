@@ -1,22 +1,21 @@
 """A fitted quality model: it scores translations, and is stored as JSON."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from ranking.quality.batch import Batch, Columns, group_means
-from ranking.quality.corpus import Sample
 from ranking.quality.data import Floats, Ints, Segment
 from ranking.quality.estimators import Predictor, predictor_from
 from ranking.quality.features import Reader, Reading
 from ranking.quality.ratings import Ratings
-from ranking.quality.sampling import LabelKind, in_groups
+from ranking.quality.sampling import LabelKind, group_size, in_groups
 
 # Raise it whenever features or their meaning change: a stored model of another format is refitted, not read.
-FORMAT = 2
+FORMAT = 3
 
 
 class OutdatedModel(ValueError):
@@ -100,8 +99,7 @@ class QualityModel:
         can be compared. It moves when another translation of the segment arrives. References and labels are not read.
         The first call counts the model's corpus, which takes up to a few seconds: keep the model between batches.
         """
-        alone = self.scale.kind == "verdicts"
-        groups = list(in_groups(segments, 1)) if alone else [segment for segment in segments if segment.candidates]
+        groups = list(in_groups(segments, group_size(self.scale.kind)))
         in_turn = chain.from_iterable(self.assess(groups)[0] if groups else [])
         return [[next(in_turn) for _ in segment.candidates] for segment in segments]
 
@@ -126,18 +124,17 @@ class QualityModel:
 
     def to_json(self) -> dict[str, Any]:
         """Plain values for `json.dumps`. They include the references, so never show them to workers."""
-        reader = {each.name: getattr(self.reader, each.name) for each in fields(Reader)}
         parts = {name: asdict(getattr(self, name)) for name in ("scale", "ratings", "scorer")}
-        return {"format": FORMAT, "reader": reader, "profiles": self.profiles, **parts}
+        return {"format": FORMAT, "reader": self.reader.to_json(), "profiles": self.profiles, **parts}
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "QualityModel":
         if values.get("format") != FORMAT:
             raise OutdatedModel(f"This model has format {values.get('format')}, not {FORMAT}. Fit it again.")
-        reader, scorer = values["reader"], values["scorer"]
+        scorer = values["scorer"]
         return cls(
             Scale(**values["scale"]),
-            Reader(**reader | {"samples": [Sample(*sample) for sample in reader["samples"]]}),
+            Reader.from_json(values["reader"]),
             Ratings.from_json(values["ratings"]),
             values["profiles"],
             Scorer(scorer["names"], *(predictor_from(scorer[part]) for part in ("alone", "level", "pick"))),

@@ -87,7 +87,8 @@ class Overlap:
         fitted = []
         for peers in range(MAX_TRANSLATIONS):
             heed = batch.peers(steps_away <= peers) * trust[batch.members]
-            support, log_chances, by_order = self._agreement.support(heed), [], []
+            support, by_order = self._agreement.support(heed), []
+            log_chances: list[Floats] = []
             for n, whole in enumerate(self._wholes):
                 inputs = np.hstack([self._fixed[n], self._varying(n, heed, support, log_chances)])
                 weights = _logistic(inputs, hits[whole, n])

@@ -1,7 +1,8 @@
 """Learns which runs of characters mark the better translation: spelling, spacing, case and turns of phrase."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 import regex
@@ -12,7 +13,7 @@ from ranking.quality.data import Floats, Ints
 from ranking.quality.ngrams import joined
 
 ORDERS = 5
-BUCKETS = 2**15
+BUCKETS = 2**18
 MAX_LETTERS = 400
 FOLDS = 8
 # The ridge penalty, in units of a typical text's squared norm.
@@ -52,8 +53,25 @@ def letter_runs(texts: Sequence[str], form: str) -> sparse.csr_array:
     return runs
 
 
-def fit_phrasing(runs: sparse.csr_array, merit: Floats, rivals: Ints, fold: Ints) -> tuple[Floats, Floats]:
-    """The weights, and each text's score by weights that never saw its fold. Texts are set against their `rivals`."""
+@dataclass(frozen=True)
+class Phrasing:
+    """The weights of the buckets that have any."""
+
+    buckets: list[int]
+    weights: list[float]
+
+    @cached_property
+    def _dense(self) -> Floats:
+        return np.bincount(np.array(self.buckets, dtype=np.int64), self.weights, BUCKETS).astype(float)
+
+    def predict(self, runs: sparse.csr_array) -> Floats:
+        return np.asarray(runs @ self._dense)
+
+
+def fit_phrasing(runs: sparse.csr_array, merit: Floats, rivals: Ints, fold: Ints) -> tuple[Phrasing, Floats]:
+    """The model, and each text's score by one that never saw its fold. Texts are set against their `rivals`."""
+    buckets = np.unique(runs.indices)
+    runs = runs[:, buckets]
     member = sparse.csr_array((np.ones(len(merit)), (rivals, np.arange(len(merit)))))
     sizes = np.bincount(rivals)[rivals]
     contrast = sparse.csr_array(sparse.eye_array(len(merit)) - (member.T @ member) * ((sizes > 1) / sizes))
@@ -68,4 +86,5 @@ def fit_phrasing(runs: sparse.csr_array, merit: Floats, rivals: Ints, fold: Ints
         held = fold % FOLDS == number
         if held.any() and not held.all():
             unseen[held] = runs[held] @ solve(~held)
-    return np.round(solve(np.ones(len(merit), dtype=bool)), 5), unseen
+    weights = np.round(solve(np.ones(len(merit), dtype=bool)), 4)
+    return Phrasing(buckets[weights != 0].tolist(), weights[weights != 0].tolist()), unseen

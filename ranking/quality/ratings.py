@@ -114,4 +114,4 @@ def rate_workers(observations: Iterable[tuple[str, str, float]]) -> Ratings:
     (names, worker), sentence, values = numbered(workers), numbered(segments)[1], np.array(numbers, dtype=float)
     kept = still_current(worker, values)
     effects = separate(worker[kept], sentence[kept], values[kept], np.ones(kept.sum()), np.zeros(len(names)))
-    return as_ratings(names, effects, np.bincount(worker[kept]))
+    return as_ratings(names, effects, np.bincount(worker))

@@ -52,8 +52,13 @@ def select(evidence: Evidence) -> Selection:
     return Selection(kind, chosen, others, lines[: _fitting(map(len, lines), MAX_OTHER_LETTERS)])
 
 
-def in_groups(segments: Iterable[Segment], size: int = MAX_TRANSLATIONS) -> Iterator[Segment]:
-    """Split a segment that many have translated into groups as large as a live segment gets."""
+def group_size(kind: LabelKind) -> int:
+    """How many translations are scored together. With verdicts, having a rival would betray a rejection."""
+    return 1 if kind == "verdicts" else MAX_TRANSLATIONS
+
+
+def in_groups(segments: Iterable[Segment], size: int) -> Iterator[Segment]:
+    """Split each segment into groups of at most `size` translations. One with none is left out."""
     for segment in segments:
         for start in range(0, len(segment.candidates), size):
             yield replace(segment, candidates=segment.candidates[start : start + size])

@@ -4,6 +4,7 @@ Each calibration segment is seen as it would look after every possible set of pu
 its features was learnt from its own labels.
 """
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -17,11 +18,12 @@ from ranking.quality.data import MAX_TRANSLATIONS, Evidence, Flags, Floats, Ints
 from ranking.quality.estimators import ESTIMATORS, Problem, fit_linear
 from ranking.quality.features import Reader, Reading, survey_features
 from ranking.quality.labels import known_labels
+from ranking.quality.lookalikes import fit_lookalikes
 from ranking.quality.model import QualityModel, Scale, Scorer, squashed, worker_features
 from ranking.quality.phrasing import FORMS, fit_phrasing, letter_runs
 from ranking.quality.ratings import Effects, Ratings, as_ratings, numbered, separate, still_current
 from ranking.quality.rehearsal import Rehearsal, every_view
-from ranking.quality.sampling import in_groups, latest_of_each_worker, select
+from ranking.quality.sampling import group_size, in_groups, latest_of_each_worker, select
 from ranking.quality.surface import length_ratios
 
 FOLDS = 8
@@ -34,13 +36,13 @@ class Study:
 
     def __init__(self, evidence: Evidence) -> None:
         chosen = select(evidence)
-        size = 1 if chosen.kind == "verdicts" else MAX_TRANSLATIONS
+        size = group_size(chosen.kind)
         self.calibration_segments = len(chosen.labelled)
         self._batch = batch = Batch(list(in_groups(chosen.labelled, size)))
         self._others = Batch(list(in_groups(chosen.others, size)))
         self._recent = Batch(latest_of_each_worker(chosen.others))
         self._workers, self._worker = numbered(c.worker for c in batch.candidates + self._recent.candidates)
-        self._sentence = numbered(batch.segments[n].source for n in batch.segment)[1]
+        self._sentence = numbered(batch.segments[n].source for n in batch.segment.tolist())[1]
         # In a cycles campaign, references teach language but verdicts stay the labels.
         judged = batch.segments if chosen.kind == "references" else [replace(s, references=()) for s in batch.segments]
         self._labels = np.array([label for segment in judged for label in known_labels(segment)])
@@ -56,7 +58,7 @@ class Study:
         everything = np.ones(len(self._worker), dtype=bool)
         effects, quality = self._rate(np.zeros(len(self._workers)), everything)
         self._targets = self._labels - (0 if size == 1 else effects.ease[self._sentence])
-        self._ratings = self._as_ratings(effects, everything)
+        self._ratings = self._as_ratings(effects)
         reading = self._read(
             merit / self.scale.spread, self.scale.trust(quality), chosen.target_text, evidence.target_language
         )
@@ -115,12 +117,13 @@ class Study:
         self._reader = Reader(samples, float(np.median(length_ratios(batch))), language, {})
         reading = Reading(self._reader, batch, trust)
         for form in FORMS:
-            weights, reading.fixed[form] = fit_phrasing(
-                letter_runs(batch.texts, form), merit, batch.segment, self._sentence
-            )
-            self._reader.phrasing[form] = weights.tolist()
+            runs = letter_runs(batch.texts, form)
+            self._reader.phrasing[form], reading.fixed[form] = fit_phrasing(runs, merit, batch.segment, self._sentence)
         if self.scale.kind == "references":
             self._reader.overlap = reading.overlap.fit(batch, trust)
+        else:
+            self._reader.lookalikes, unseen = fit_lookalikes(reading.fixed, batch, merit, self._sentence)
+            reading.fixed["lookalikes"] = unseen
         return reading
 
     def _profile(self, evidence: Evidence, reading: Reading) -> None:
@@ -134,7 +137,7 @@ class Study:
         current = self._current(evidence, scores)
         worker = self._worker[current]
         effects, self._quality = self._rate(self._averages(scores[current], worker), current)
-        self._ratings = self._as_ratings(effects, current)
+        self._ratings = self._as_ratings(effects)
 
         self._profiles = survey_features(evidence.surveys)
         for name in AVERAGED:
@@ -154,15 +157,16 @@ class Study:
     def _current(self, evidence: Evidence, scores: Floats) -> Flags:
         """Which translations still tell how their author works now."""
         age = {segment.id: n for n, segment in enumerate(evidence.segments)}
-        ages = [age[batch.segments[n].id] for batch in (self._batch, self._recent) for n in batch.segment]
+        ages = [age[batch.segments[n].id] for batch in (self._batch, self._recent) for n in batch.segment.tolist()]
         order, count = np.argsort(ages, kind="stable"), len(self._labels)
         current = np.empty(len(order), dtype=bool)
         current[order] = still_current(self._worker[order], scores[order])
         current[:count] &= still_current(self._worker[:count], self._targets)
         return current | np.array([not name for name in self._workers])[self._worker]
 
-    def _as_ratings(self, effects: Effects, counted: Flags) -> Ratings:
-        return as_ratings(self._workers, effects, np.bincount(self._worker, counted).astype(np.int64))
+    def _as_ratings(self, effects: Effects) -> Ratings:
+        written = Counter(candidate.worker for candidate in self._batch.candidates + self._others.candidates)
+        return as_ratings(self._workers, effects, np.array([written[name] for name in self._workers]))
 
     def _edit_rates(self) -> Floats:
         """How far each worker's edit rate to other translations is above the mean."""

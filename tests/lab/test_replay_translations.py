@@ -75,5 +75,5 @@ def test_bad_input_is_named(tmp_path, options, known, message):
 
 def test_a_bad_survey_names_the_worker(tmp_path):
     survey = write(tmp_path / "workers.csv", "worker,years_target", [("ace", "many")])
-    with pytest.raises(CommandError, match="worker .ace."):
+    with pytest.raises(CommandError, match=r"worker .ace."):
         replay(tmp_path, Toy().segments(2), "--workers", survey)

@@ -126,6 +126,12 @@ def test_a_fit_reads_only_the_latest_of_a_huge_campaign(toy):
     assert (chosen.labelled[-1].id, chosen.others[-1].id) == (f"{known.id}-7999", f"{other.id}-7999")
 
 
+def test_a_rating_counts_all_of_a_workers_translations_though_it_reads_only_the_latest():
+    toy = Toy()
+    segments = [*toy.segments(20, known="references"), *toy.segments(70, skills={"late": 0.8})]
+    assert Study(Evidence(segments)).model().ratings.of("late").translations == 70
+
+
 def test_uploaded_text_teaches_the_language_model():
     toy = Toy()
     evidence = replace(toy.evidence(20), target_text=["Quiet lanterns glow.", " "])

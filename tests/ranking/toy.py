@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from ranking.quality.data import Candidate, Evidence, Segment
 
-WORDS = (
-    "river stone bread child market window teacher garden winter letter doctor village mountain horse bridge "
-    "paper school water mother road field house night music island forest"
-).split()
+TEXT = """river stone bread child market window teacher garden winter letter doctor village mountain horse bridge
+paper school water mother road field house night music island forest"""
+WORDS = TEXT.split()
 SKILLS = {"ace": 0.97, "able": 0.9, "fair": 0.75, "middling": 0.65, "weak": 0.45, "poor": 0.3}
 
 
