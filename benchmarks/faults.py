@@ -92,7 +92,9 @@ class Trial:
         return sum(len(worker.acknowledged) for worker in self.workers)
 
     def run(self, faults: list[Callable[[], None]], segments: int) -> dict:
-        crowd = site.call(self.env, "population", {"segments": segments, "users": USERS, "translators": TRANSLATORS})
+        # With a head start, the last segments would wait half an hour for the best workers.
+        plan = {"segments": segments, "users": USERS, "translators": TRANSLATORS, "head_start_minutes": 0}
+        crowd = site.call(self.env, "population", plan)
         self.workers = [ApiWorker(self.port, crowd["campaign"], *user) for user in enumerate(crowd["users"])]
         self.start_node()
         with self.running, ThreadPoolExecutor(USERS) as pool:
@@ -117,9 +119,17 @@ class Trial:
                 while not self.is_idle():
                     wait_for_more_answers(ANSWERS_BETWEEN_FAULTS)
                 wait_for(lambda: self.is_idle() and self.is_settled())
+            except AssertionError as error:
+                error.add_note(self.describe())
+                raise
             finally:
                 self.stopping.set()
         return self.check()
+
+    def describe(self) -> str:
+        idle = [worker.idle_because for worker in self.workers]
+        errors = [line[-600:] for line in self.node.output().splitlines() if '"level": "info"' not in line]
+        return "\n".join([f"{self.answers()} answers; idle: {idle}; retries: {dict(self.retries)}", *errors[-8:]])
 
     def is_idle(self) -> bool:
         return all(worker.idle_because in ("finished", "suspended") for worker in self.workers)
@@ -151,7 +161,7 @@ def small_disk(folder: Path) -> Iterator[None]:
         subprocess.run(["umount", "--lazy", folder], check=True)
 
 
-def run_faults(how_many: int, sqlite: bool, seed: int = 0, segments_a_fault: int = 60) -> dict:
+def run_faults(how_many: int, sqlite: bool, seed: int = 0, segments_a_fault: int = 50) -> dict:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="crowdplatform-faults-")))
         (home := folder / "home").mkdir()

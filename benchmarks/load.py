@@ -55,6 +55,9 @@ def parse_options() -> argparse.Namespace:
     add("--users", type=int, default=16)
     add("--translators", type=float, default=0.3, help="share of the users who translate; the rest validate")
     add("--policy", help="instead of the default")
+    add(
+        "--head-start", type=int, help="minutes; by default, users who seem weaker are held back and count as 'no work'"
+    )
     add("--through", nargs="+", choices=WAYS, default=list(WAYS))
     add("--seconds", type=float, default=30, help=f"to measure for, at most {LONGEST_SECONDS}")
     add("--warm-up", type=float, default=10, help="seconds, which must cover the users' quizzes")
@@ -86,6 +89,8 @@ def measure_ours(
         "history": options.history,
         "policy": options.policy,
     }
+    if options.head_start is not None:
+        plan["head_start_minutes"] = options.head_start
     crowd = site.call(env, "population", plan)
     with serving(env, folder, "--workers", str(options.workers), "--threads", str(options.threads)) as node:
         pids = {name: node.service(name).pid for name in ("web", "jobs")} | ({"db": server.pid} if server else {})

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.defaultfilters import filesizeformat
 
 logger = logging.getLogger(__name__)
@@ -39,6 +39,11 @@ class RefusalMiddleware:
         if _has_nul(request):
             return refuse(request, 400, "nul_character", NUL_REFUSAL)
         return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, view: object, args: tuple, kwargs: dict[str, object]) -> None:
+        # No row has such an id, and SQLite raises an error rather than look for one.
+        if any(isinstance(value, int) and value >= 2**63 for value in kwargs.values()):
+            raise Http404
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         """A database that is restarting, busy or out of space is a reason to try again, which a 500 would not say."""

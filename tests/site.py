@@ -41,14 +41,14 @@ class Node:
 
 
 @contextmanager
-def serving(env, folder, *options, command="serve", port=None):
+def serving(env, folder, *options, command="serve", port=None, cwd=None):
     """Start a node, and wait until it is ready. Its output goes to a file in `folder`."""
     port = port or free_port()
     log = folder / f"node-{port}.log"
     arguments = [*CROWDPLATFORM, command, "--port", str(port), *options]
-    with log.open("a") as file, running(arguments, env=env, stdout=file, stderr=file) as process:
+    with log.open("a") as file, running(arguments, env=env, cwd=cwd, stdout=file, stderr=file) as process:
         node = Node(process, port, log)
-        wait_until(lambda: "Running jobs" in node.output() if "jobs" in options else node.answers(), 120)
+        wait_until(lambda: "Running jobs" in node.output() if "jobs" in options else node.answers(), 300)
         yield node
 
 

@@ -86,7 +86,7 @@ def drive(users: Sequence[Step], seconds: float, warm_up: float, pids: dict[str,
                 errors.append(repr(error))
                 judged = False
             if not judged:
-                time.sleep(0.1)
+                time.sleep(0.5)
 
     def reading() -> tuple[float, dict[str, float]]:
         return time.monotonic(), {part: cpu_seconds(pid) for part, pid in pids.items()}

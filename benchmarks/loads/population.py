@@ -41,16 +41,16 @@ numbers = count(1)
 chance = random.Random(0)
 
 
-def build(segments: int, users: int, translators: int, finished: float = 0, history: int = 0, policy: str = "") -> dict:
+def build(segments: int, users: int, translators: int, finished: float = 0, history: int = 0, **settings) -> dict:
     schema.migrate()
-    policy = policy or Campaign().policy
+    policy = settings.pop("policy", None) or Campaign().policy
     campaign = make_campaign(0, "10000000", launch=False, manager=make_admin(), name="load", policy=policy)
     sources = [sentences.source(-number) for number in range(1, GOLD_UNITS + 1)]
     pairs = [(source, number % 2 == 0) for number, source in enumerate(sources)]
     gold.add(campaign, [gold.pair(text, sentences.translation(text, right), right, "Seats.") for text, right in pairs])
-    # `make_campaign` turned gold off, and past work has none, because a worker sees each gold unit only once.
-    usual = {name: getattr(Campaign(), name) for name in ("vote_gold_percent", "translation_gold_percent")}
-    Campaign.objects.filter(pk=campaign.pk).update(status="running", launched_at=campaign.created_at, quiz_size=10)
+    # Past work waits for nobody, and has no gold, because a worker sees each gold unit only once.
+    off = dict.fromkeys(["vote_gold_percent", "translation_gold_percent", "head_start_minutes"], 0)
+    Campaign.objects.update(status="running", launched_at=campaign.created_at, quiz_size=Campaign().quiz_size, **off)
     campaign.refresh_from_db()
 
     crowd = hire(campaign, users, translators)
@@ -59,8 +59,8 @@ def build(segments: int, users: int, translators: int, finished: float = 0, hist
     if history:
         finish(campaign, crowd, wanted_answers=history)
     add_segments(campaign, segments - done)
-    Campaign.objects.filter(pk=campaign.pk).update(**usual)
-    campaign.standings.filter(member__in=[worker.member for worker in past]).update(active_at=None)
+    Campaign.objects.update(**{name: getattr(Campaign(), name) for name in off} | settings)
+    campaign.standings.filter(member__in=[worker.member for worker in past]).update(active_at=None, leased_at=None)
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             # What autovacuum and the checkpointer would long have done.

@@ -2,10 +2,13 @@ import re
 
 import pytest
 from django.test import Client
+from django.urls import reverse
 
 from crowdplatform import admins
+from marketplace import people
 from marketplace.models import User
 from tests.processes import free_port
+from tests.world import make_campaign
 
 pytestmark = pytest.mark.django_db
 
@@ -68,3 +71,13 @@ def test_a_mail_server_that_is_down_is_logged_and_not_shown(client, mail_server,
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
     assert client.post("/accounts/password/reset/", {"email": "ada@example.org"}).status_code == 302
     assert "mail server did not take" in caplog.text
+
+
+def test_an_invitation_takes_a_classroom_but_not_a_flood():
+    link = reverse("workbench:join", args=[people.invite(make_campaign(), ["translator"]).token])
+    client = Client()
+    statuses = []
+    for seat in range(201):
+        client.cookies.clear()
+        statuses.append(client.post(link, {"username": f"pupil{seat}", "password1": PASSWORD}).status_code)
+    assert statuses == [302] * 200 + [429]
