@@ -56,6 +56,8 @@ def _details(campaign: Campaign, detail: dict[str, Any]) -> list[str]:
     for name, value in detail.items():
         if name == "settings":
             told += [f"{_label(key)}: {_value(campaign, key, new)}" for key, new in value.items()]
+        elif name == "count" and isinstance(value, int):
+            told.append(f"{value:,} in all" if value > 1 else "")
         elif name == "cause":
             told.append(str(CAUSES.get(value, value)))
         elif name == "gold_answered":

@@ -1,28 +1,34 @@
 """Remake the pictures in docs/images from a fresh demo: `make screenshots`. It needs Chromium."""
 
 import re
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 from tests.conftest import CHROMIUM
 from tests.site import home_env, serving
 
 IMAGES = Path(__file__).parent / "images"
-WIDTH = 1120
+WIDTH, MARGIN = 1120, 14
 MAX_BYTES = 150_000
 
 
-def shoot(page: Page, name: str, height: int, top: str = ".site-header") -> None:
-    """From the element `top` down, which leaves out the demo's own bar."""
+def shoot(page: Page, name: str, last: str, first: str = ".site-header") -> None:
+    """From one element down to another, which leaves out the demo's own bar."""
     page.mouse.move(0, 0)
-    start = page.locator(top).first.evaluate("element => element.getBoundingClientRect().top + scrollY")
-    clip = {"x": 0, "y": start, "width": page.evaluate("innerWidth"), "height": height}
-    picture = page.screenshot(full_page=True, clip=clip)  # type: ignore[arg-type]
-    if len(picture) > MAX_BYTES:
-        raise SystemExit(f"{name}.png would take {len(picture):,} bytes. Make it shorter.")
-    (IMAGES / f"{name}.png").write_bytes(picture)
+    start, end = (
+        page.locator(selector).first.evaluate(f"element => element.getBoundingClientRect().{edge} + scrollY")
+        for selector, edge in ((first, "top"), (last, "bottom"))
+    )
+    picture = Image.open(BytesIO(page.screenshot(full_page=True))).convert("RGB")
+    path = IMAGES / f"{name}.png"
+    part = picture.crop((0, start if first == ".site-header" else start - MARGIN, picture.width, end + MARGIN))
+    part.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=3).save(path, optimize=True)
+    if path.stat().st_size > MAX_BYTES:
+        raise SystemExit(f"{path} takes more than {MAX_BYTES:,} bytes. Show less in it.")
 
 
 def follow(page: Page, *names: str) -> None:
@@ -38,19 +44,19 @@ def as_part(page: Page, part: str) -> None:
 
 def running_campaigns(page: Page) -> None:
     as_part(page, "admin")
-    shoot(page, "overview", 965)
+    shoot(page, "overview", ".pair > .card")
     follow(page, "Workers")
-    shoot(page, "workers", 500, top=".pair")
+    shoot(page, "workers", ".pair", first=".pair")
     follow(page, "Segments")
     for link in page.locator(".segments a").evaluate_all("links => links.map(link => link.href)"):
         page.goto(link)
         if page.locator(".story > li").count() == 2:
             break
-    shoot(page, "segment", 1000)
+    shoot(page, "segment", ".split")
     follow(page, "Console")
     page.get_by_role("link", name=re.compile("best", re.IGNORECASE)).click()
     follow(page, "Model")
-    shoot(page, "model", 900)
+    shoot(page, "model", ".split")
 
 
 def new_campaign(page: Page) -> None:
@@ -64,7 +70,7 @@ def new_campaign(page: Page) -> None:
     go_on()
     go_on()
     page.fill("[name=budget]", "500")
-    shoot(page, "pay", 860)
+    shoot(page, "pay", "form.card")
     go_on()
     go_on()
     follow(page, "Upload sentences")
@@ -76,7 +82,7 @@ def new_campaign(page: Page) -> None:
     page.click("#start")
     page.wait_for_selector(".checklist")
     page.reload()
-    shoot(page, "checklist", 960)
+    shoot(page, "checklist", "#checklist")
 
 
 def translating(page: Page) -> None:
@@ -84,8 +90,7 @@ def translating(page: Page) -> None:
     as_part(page, "translator")
     page.locator("#instructions").evaluate("instructions => instructions.open = false")
     page.fill("#text", page.locator("#translation details .sentence").last.text_content() or "")
-    bottom = page.locator("#task").evaluate("task => task.getBoundingClientRect().bottom + scrollY")
-    shoot(page, "translate", round(bottom))
+    shoot(page, "translate", "#translation")
 
 
 def main() -> None:

@@ -82,6 +82,6 @@ def bubbles(found: list[Bubble], workers: dict[int, WorkerRow], first_k: int) ->
         y,
         [line("line limit", x, y, [(last, last), (1, 1)])],
         dots,
-        x_title=f"Rank on the first {first_k} translations",
-        y_title="Rank on all translations",
+        x_title=f"Rank on their first half, or first {first_k}",
+        y_title="Rank on all their translations",
     )

@@ -14,7 +14,6 @@ from ranking.models import QualityState
 from workflow import campaigns
 from workflow.models import Lesson
 from workflow.quality import status
-from workflow.reports.progress import progress
 
 
 class DeltaForm(forms.Form):
@@ -40,8 +39,7 @@ def page(request: AdminRequest, campaign: Campaign) -> HttpResponse:
         "weights": charts.weight_bars(model.weights) if model else [],
     }
     if model and model.curve and campaign.method == Method.BEST_OF:
-        translating_all_once = progress(campaign).open * campaign.translation_price
-        points = [point | {"cost": point["translations"] * translating_all_once} for point in model.curve]
+        points = [point | {"cost": point["translations"] * 1000 * campaign.translation_price} for point in model.curve]
         context |= {
             "curve": charts.curve(points, campaign.delta),
             "points": points,

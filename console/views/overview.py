@@ -15,6 +15,7 @@ from workflow.reports import attention, overview
 from workflow.reports.assurance import assurance
 from workflow.reports.concern import Concern, Level
 from workflow.reports.overview import Overview
+from workflow.reports.pay import expected_hourly_rate
 from workflow.reports.pilot import unlabelled
 from workflow.reports.progress import progress
 
@@ -70,6 +71,7 @@ def _checklist(campaign: Campaign) -> dict[str, Any]:
         "unlabelled": unlabelled(campaign).count(),
         "pilot_cost": campaign.pilot_size * campaign.translation_price,
         "members": campaign.members.filter(user__isnull=False).count(),
+        "hourly_rate": expected_hourly_rate(campaign),
         "balance": budget.balance(campaign),
         "estimate": readiness.estimate(campaign),
         "concerns": attention.concerns(campaign),

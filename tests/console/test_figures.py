@@ -11,7 +11,7 @@ from marketplace import clock, funding
 from marketplace.models import Role
 from tests.console.scenes import busy_campaign
 from tests.world import Worker, make_admin, make_campaign, validators
-from workflow import campaigns, jobs
+from workflow import campaigns, jobs, readiness, rulings
 from workflow.reports import attention, quality
 from workflow.reports.overview import overview
 from workflow.reports.pay import task_times
@@ -43,6 +43,20 @@ def test_the_forecast_follows_the_cost_and_pace_so_far():
         assert overview(campaign).forecast.final_cost == figures.forecast.final_cost
         assert overview(campaigns.change(campaign, vote_price=4_000)).forecast.per_segment == 17_500
         assert overview(campaigns.pause(campaign)).forecast.finish_at is None
+
+
+def test_calibration_does_not_set_the_price_of_the_rest():
+    campaign = make_campaign(segments=200, method="best-of", policy="adaptive", head_start_minutes=0)
+    first = campaign.segments.order_by("pk")[0]
+    campaign.segments.update(calibration=False)
+    campaign.segments.filter(pk=first.pk).update(calibration=True)
+    for _ in range(4):
+        translation = Worker(campaign, Role.TRANSLATOR).translate()
+    assert translation.segment == first
+    rulings.accept(translation)
+    figures = overview(campaign)
+    assert figures.forecast.evidence == 0
+    assert figures.forecast.final_cost == pytest.approx(40_000 + readiness.estimate(campaign).likely)
 
 
 def test_a_finished_campaign_costs_what_was_spent_and_counts_its_savings():

@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import pytest
 from django.urls import reverse
 
 from console import wording
+from console.forms.settings import MONEY
 from console.views.settings import SECTIONS
 from marketplace import budget
 from marketplace.models import Campaign, Role, Segment
@@ -16,6 +19,22 @@ pytestmark = pytest.mark.django_db
 def test_every_setting_is_on_one_page():
     offered = [name for section in SECTIONS.values() for name in section.form.names]
     assert sorted(offered) == sorted(wording.SETTINGS) == sorted(campaigns.SETTINGS - {"countries"})
+
+
+def test_the_manual_gives_every_setting_with_its_default():
+    manual = (Path(__file__).parents[2] / "docs/admin/settings.md").read_text()
+    for name in campaigns.SETTINGS:
+        (row,) = (line for line in manual.splitlines() if line.startswith("|") and f"`{name}`" in line.split("|")[1])
+        default = getattr(Campaign(), name)
+        if type(default) in (int, float) and name not in MONEY:
+            assert row.split("|")[2].strip() == str(default), name
+
+
+def test_the_checklist_warns_when_the_sentences_are_too_long_for_the_price(client):
+    pages = console(client, launch=False, translation_price=100_000, hourly_floor=8_000_000)
+    assert "roughly $9.00 an hour." in pages.get("overview").text
+    pages.campaign.segments.update(source="word " * 34)
+    assert "roughly $2.00 an hour, which is below your floor" in pages.get("overview").text
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """What a campaign has bought, what finishing will cost, and what its policy has saved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -17,6 +17,7 @@ from marketplace.models import (
     Method,
     Policy,
     Role,
+    Segment,
     SegmentStatus,
 )
 from translation.models import TranslationStatus
@@ -28,6 +29,7 @@ from workflow.reports.progress import Progress, translations_of
 WEIGHT_OF_ESTIMATE = 10
 # Long enough to take in nights, short enough to notice that people have come or gone.
 PACE_WINDOW = timedelta(days=3)
+LEAST_FOR_A_DATE = 10
 
 
 @dataclass(frozen=True)
@@ -94,9 +96,9 @@ def undecided(campaign: Campaign) -> dict[str, Purchase]:
     return _by_role(leases.exclude(translation__status=rejected).exclude(vote__translation__status=rejected))
 
 
-def settled_by_work(campaign: Campaign) -> int:
+def _settled_by_work(campaign: Campaign) -> QuerySet[Segment]:
     paid_for = Exists(Lease.objects.filter(segment=OuterRef("pk"), state=LeaseState.ANSWERED))
-    return campaign.segments.filter(paid_for, status__in=[SegmentStatus.ACCEPTED, SegmentStatus.STUCK]).count()
+    return campaign.segments.filter(paid_for, status__in=[SegmentStatus.ACCEPTED, SegmentStatus.STUCK])
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,7 @@ class Spending:
 
     @classmethod
     def of(cls, campaign: Campaign) -> "Spending":
-        return cls(purchases(campaign), undecided(campaign), settled_by_work(campaign))
+        return cls(purchases(campaign), undecided(campaign), _settled_by_work(campaign).count())
 
     def decided(self, role: str) -> int:
         return self.bought[role].answers - self.undecided[role].answers
@@ -128,16 +130,31 @@ def forecast(campaign: Campaign, progress: Progress, spending: Spending, spent: 
     weight = WEIGHT_OF_ESTIMATE if estimate.segments else 0
     in_hand = _worth(campaign, spending.undecided)
     used = _worth(campaign, spending.bought) - in_hand
-    per_segment = (used + weight * expected) / max(spending.settled + weight, 1)
+    evidence = spending.settled
+    if campaign.method == Method.BEST_OF and progress.open:
+        cost, count = _calibration(campaign, spending)
+        used, evidence = used - cost, evidence - count
+    per_segment = (used + weight * expected) / max(evidence + weight, 1)
     still_to_spend = max(round(progress.open * per_segment) - in_hand, 0)
-    pace = _segments_a_day(history)
+    pace = _segments_a_day(campaign, history) if progress.accepted >= LEAST_FOR_A_DATE else 0
     days = progress.open / pace if pace and campaign.status == CampaignStatus.RUNNING else 0
     finish_at = clock.now() + timedelta(days=days) if 0 < days < 100 * 365 else None
-    return Forecast(round(per_segment), still_to_spend, spent + still_to_spend, spending.settled, pace, finish_at)
+    return Forecast(round(per_segment), still_to_spend, spent + still_to_spend, evidence, pace, finish_at)
 
 
-def _segments_a_day(history: list[Moment]) -> float:
-    if not history:
+def _calibration(campaign: Campaign, spending: Spending) -> tuple[int, int]:
+    """The worth and number of settled calibration segments. They are bought in full once, and predict nothing."""
+    segments = _settled_by_work(campaign).filter(calibration=True)
+    bought = _by_role(Lease.objects.filter(segment__in=segments, state=LeaseState.ANSWERED))
+    if not campaign.rank_every_segment:
+        bought[Role.RANKER] = replace(bought[Role.RANKER], gold=spending.bought[Role.RANKER].gold)
+    return _worth(campaign, bought), segments.count()
+
+
+def _segments_a_day(campaign: Campaign, history: list[Moment]) -> float:
+    # A pilot and the wait after it say nothing about the pace.
+    history = [moment for moment in history if campaign.launched_at and moment.at >= campaign.launched_at]
+    if len(history) < 2:
         return 0
     last = history[-1]
     first = next((moment for moment in reversed(history) if last.at - moment.at >= PACE_WINDOW), history[0])

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass
 from statistics import fmean, median
 
+from marketplace import gold
 from marketplace.amounts import MILLION
 from marketplace.models import Campaign, Lease, LeaseKind, LeaseState, Role
 from marketplace.pay_rate import hourly_rates
@@ -50,14 +51,19 @@ def task_times(campaign: Campaign) -> dict[Role, TaskTime]:
     return times
 
 
+def expected_hourly_rate(campaign: Campaign) -> int:
+    """What the translation price comes to, on sentences as long as the campaign's."""
+    return round(campaign.translation_price * 3600 / task_times(campaign)[Role.TRANSLATOR].seconds)
+
+
 def answers_a_segment(campaign: Campaign) -> dict[Role, float]:
     """How many times each price is likely to be paid for one segment."""
-    counts = {}
+    counts, with_gold = {}, 1 + gold.usual_share(campaign, Role.VALIDATOR)
     for role, name in PRICE_OF.items():
         priced = copy(campaign)
         for other in PRICE_OF.values():
             setattr(priced, other, MILLION if other == name else 0)
-        counts[role] = rules_of(priced).likely_cost(priced) / MILLION
+        counts[role] = rules_of(priced).likely_cost(priced) / MILLION * with_gold
     return counts
 
 

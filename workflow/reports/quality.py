@@ -81,12 +81,16 @@ def timeline(campaign: Campaign) -> dict[int, list[Tick]]:
 
 
 def bubbles(campaign: Campaign) -> list[Bubble]:
-    """Each translator's rank on their first `first_k` translations, against their rank on all."""
+    """Each translator's rank on their first `first_k` translations, against their rank on all.
+
+    At most half of a record counts as early, or a short one would agree with itself.
+    """
     records = _records(campaign)
     numbered = _judged(campaign).annotate(nth=Window(RowNumber(), partition_by="member", order_by="pk"))
     firsts = defaultdict(list)
-    for member, quality in numbered.filter(nth__lte=campaign.first_k).values_list("member", "quality"):
-        firsts[member].append(quality)
-    early = _places({member: (fmean(firsts[member]), len(firsts[member])) for member in records if firsts[member]})
+    for member, nth, quality in numbered.filter(nth__lte=campaign.first_k).values_list("member", "nth", "quality"):
+        if member in records and nth <= records[member][1] / 2:
+            firsts[member].append(quality)
+    early = _places({member: (fmean(qualities), len(qualities)) for member, qualities in firsts.items()})
     overall = _places(records)
     return [Bubble(member, early[member], overall[member], records[member][1]) for member in early]

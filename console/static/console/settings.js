@@ -19,7 +19,12 @@ for (const button of all("[data-preset]")) {
 
 // Prices follow the hourly rate, and each says what it comes to by the hour.
 const rate = document.getElementById("hourly-rate");
-const rounded = (amount) => Number(Number(amount.toPrecision(2)).toFixed(6));
+
+// To two digits, and upwards, so that a price never pays less than the rate.
+function rounded(amount) {
+  const unit = 10 ** (Math.floor(Math.log10(amount)) - 1);
+  return Number((Math.ceil(amount / unit - 1e-9) * unit).toFixed(6));
+}
 
 function showWhatPricesMean() {
   let perSegment = 0;
@@ -33,7 +38,7 @@ function showWhatPricesMean() {
   if (!reach) return;
   const segments = Math.floor(rate.form.elements.budget.value / perSegment);
   reach.hidden = !(segments > 0 && Number.isFinite(segments));
-  reach.querySelector("output").value = rounded(segments).toLocaleString("en");
+  reach.querySelector("output").value = segments.toLocaleString("en", { maximumSignificantDigits: 2 });
 }
 
 function suggestPrices() {
