@@ -20,6 +20,9 @@ from validation.confidence import WeightedVote, trust
 FIXED_VOTES, MAJORITY_PERCENT, TOLERATED_PERCENT = 5, 50, 20
 # Between two who seem alike, ask the one we are surer of: this many spreads count against a rating.
 CAUTION = 0.7
+# On one item in this many, the best validator votes second, as happens live. Were they always first, their no
+# would end the matter each time, and never be checked.
+SWAP_EVERY = 3
 
 
 @dataclass(frozen=True)
@@ -132,12 +135,12 @@ def replay_adaptive(recording: Recording, terms: adaptive.Terms) -> Iterator[Set
             lessons = learn([*gold, *recent])
             # Often while little is known, and seldom later.
             next_lesson += min(15 + done // 12, 200)
-        settled = _buy_votes(item, recording.offers[item], lessons, terms)
+        settled = _buy_votes(item, recording.offers[item], lessons, terms, swaps=(done + 1) % SWAP_EVERY == 0)
         recent.append(case(settled.bought))
         yield settled
 
 
-def _buy_votes(item: str, offers: Sequence[Row], lessons: Lessons, terms: adaptive.Terms) -> Settled:
+def _buy_votes(item: str, offers: Sequence[Row], lessons: Lessons, terms: adaptive.Terms, *, swaps: bool) -> Settled:
     def promise(row: Row) -> float:
         accuracy = lessons.accuracies.get(_voter(row), lessons.new_accuracy)
         return accuracy.mean - CAUTION * accuracy.spread
@@ -148,6 +151,8 @@ def _buy_votes(item: str, offers: Sequence[Row], lessons: Lessons, terms: adapti
     ]
     telling = [(row, validator) for row, validator in ranked if validator.is_telling]
     queue = telling if len(telling) >= FEWEST_YES else ranked[:FEWEST_YES]
+    if swaps:
+        queue[:2] = reversed(queue[:2])
     votes = []
     for row, validator in queue:
         votes.append(RatedVote(_is_yes(row), validator))
