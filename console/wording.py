@@ -98,10 +98,10 @@ SETTINGS = {
     ),
     "calibration_size": Setting(
         "Calibration segments",
-        "Bought in full, for the model to learn from. Rankers label those without a reference.",
-        BEST_OF,
+        "The quality model first learns from this many. Under best-of they are bought in full, "
+        "and rankers label those without a reference.",
     ),
-    "estimator": Setting("Kind of model", "Linear regression is the safe choice.", BEST_OF),
+    "estimator": Setting("Kind of model", "Linear regression is the safe choice."),
     "ballots_wanted": Setting("Ballots on a ranked segment", "Each comes from a different ranker."),
     "full_ordering": Setting("Rankers order all translations", "Otherwise they only pick the best, which is quicker."),
     "rank_every_segment": Setting(

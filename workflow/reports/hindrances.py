@@ -109,7 +109,7 @@ def _people(campaign: Campaign) -> Iterator[Concern]:
 
 def _segments(campaign: Campaign, figures: Overview) -> Iterator[Concern]:
     if stuck := figures.progress.stuck:
-        remedy = "No translation was accepted, and each page says why. Accept one, write your own, reopen or drop the segment."
+        remedy = "No translation was accepted. Accept one, write your own, reopen or drop the segment."
         title = f"{counted(stuck, 'segment')} stuck"
         yield Concern("stuck", Level.WARN, title, remedy, "segments", "Decide them", {"status": "stuck"})
     if flagged := open_flags(campaign).filter(lease__segment__isnull=False).values("lease__segment").distinct().count():
