@@ -12,7 +12,18 @@ from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from marketplace import clock, compiled
-from marketplace.models import Campaign, Lease, LeaseState, Role, Segment, Standing, StandingStatus, Task, TaskState
+from marketplace.models import (
+    Campaign,
+    Lease,
+    LeaseKind,
+    LeaseState,
+    Role,
+    Segment,
+    Standing,
+    StandingStatus,
+    Task,
+    TaskState,
+)
 
 BOOKMARK_LIFE = timedelta(minutes=1)
 HEAD = datetime(1970, 1, 1, tzinfo=UTC)
@@ -127,7 +138,8 @@ def second_try(standing: Standing) -> Task | None:
     """A segment that this translator has tried before, and that no new translator is present for."""
     campaign = standing.member.campaign
     tasks = _open_to(standing.member_id, Role.TRANSLATOR, repeat=True).filter(campaign=campaign)
-    return tasks.filter(~_takers(campaign, Role.TRANSLATOR, repeat=False)).order_by("queued_at", "pk").first()
+    newcomers = _takers(present(campaign, Role.TRANSLATOR), Role.TRANSLATOR, repeat=False)
+    return tasks.filter(~newcomers).order_by("queued_at", "pk").first()
 
 
 def present(campaign: Campaign, role: str, since: datetime | None = None) -> QuerySet[Standing]:
@@ -146,15 +158,23 @@ def could_answer(segment: Segment, wanted: Wanted, since: datetime) -> QuerySet[
 
 def unreachable(campaign: Campaign, role: Role, since: datetime | None = None) -> QuerySet[Task]:
     """Open tasks that no present worker may take."""
-    return campaign.tasks.filter(~_takers(campaign, role, since, repeat=True), role=role, state=TaskState.OPEN)
+    takers = _takers(present(campaign, role, since), role, repeat=True)
+    return campaign.tasks.filter(~takers, role=role, state=TaskState.OPEN)
 
 
-def _takers(campaign: Campaign, role: Role, since: datetime | None = None, *, repeat: bool) -> Exists:
-    """Whether a present worker may take the outer query's task."""
+def needs_newcomer(campaign: Campaign, role: str) -> bool:
+    """Whether a task is open that no present worker may take who is trusted, or is sitting the quiz now."""
+    sitting = campaign.leases.filter(state=LeaseState.HELD, kind=LeaseKind.QUIZ, expires_at__gt=clock.now())
+    ready = present(campaign, role).filter(Q(status=StandingStatus.TRUSTED) | Q(member__in=sitting.values("member")))
+    return campaign.tasks.filter(~_takers(ready, role, repeat=True), role=role, state=TaskState.OPEN).exists()
+
+
+def _takers(workers: QuerySet[Standing], role: str, *, repeat: bool) -> Exists:
+    """Whether one of the workers may take the outer query's task."""
     met = Lease.objects.filter(
         _bars(role, OuterRef(OuterRef("subject")), repeat),
         segment=OuterRef(OuterRef("segment")),
         member=OuterRef("member"),
     )
     author = Coalesce(OuterRef("author"), 0, output_field=BigIntegerField())
-    return Exists(present(campaign, role, since).filter(~Exists(met)).exclude(member=author))
+    return Exists(workers.filter(~Exists(met)).exclude(member=author))

@@ -5,7 +5,7 @@ A sign is evidence for the admin to read. It withholds no pay and suspends nobod
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from rapidfuzz import fuzz
@@ -30,6 +30,7 @@ class Sign(StrEnum):
     UNEDITED = "unedited"
     FAST_TRANSLATIONS = "fast_translations"
     FAST_VOTES = "fast_votes"
+    SKIPPING = "skipping"
     FAVOURITISM = "favouritism"
 
 
@@ -40,6 +41,7 @@ _HONEST_SHARE = {
     Sign.UNEDITED: 0.8,
     Sign.FAST_TRANSLATIONS: 0.2,
     Sign.FAST_VOTES: 0.3,
+    Sign.SKIPPING: 0.4,
 }
 
 
@@ -85,6 +87,12 @@ def in_translations(work: Sequence[Written]) -> list[Finding]:
 
 def in_votes(work: Sequence[Read]) -> list[Finding]:
     return _if_habitual(Sign.FAST_VOTES, [(r.segment_id, r.characters > FASTEST_READING * r.seconds) for r in work])
+
+
+def in_skips(was_skipped: Sequence[bool]) -> list[Finding]:
+    """Skipping is free, and uses up the gold that a worker can be tested on."""
+    found = _if_habitual(Sign.SKIPPING, [(0, skipped) for skipped in was_skipped])
+    return [replace(finding, segment_ids=[]) for finding in found]
 
 
 def _if_habitual(sign: Sign, marks: list[tuple[int, bool]]) -> list[Finding]:

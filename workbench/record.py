@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from marketplace.errors import Refused
-from marketplace.models import Action, LeaseKind, LeaseState, StandingStatus
+from marketplace.models import Action, LeaseKind, LeaseState, SegmentStatus, StandingStatus
 from marketplace.pay_rate import hourly_rates
 from translation.models import Translation, TranslationStatus
 from translation.reasons import CHECK_REASONS
@@ -67,9 +67,15 @@ def translations(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "campaign": member.campaign,
         "page": page,
         "rows": [_with_verdict(translation) for translation in page],
-        "is_waiting": any(translation.status == TranslationStatus.PENDING for translation in page),
+        "is_waiting": any(map(_is_waiting, page)),
     }
     return render(request, "workbench/translations.html", context)
+
+
+def _is_waiting(translation: Translation) -> bool:
+    """One that was passed over stays pending, in case its segment is decided again."""
+    is_settled = translation.segment.status in (SegmentStatus.ACCEPTED, SegmentStatus.DROPPED)
+    return translation.status == TranslationStatus.PENDING and not is_settled
 
 
 def _with_verdict(translation: Translation) -> dict[str, object]:
@@ -77,6 +83,7 @@ def _with_verdict(translation: Translation) -> dict[str, object]:
     votes = list(translation.votes.all())
     return {
         "translation": translation,
+        "is_waiting": _is_waiting(translation),
         "votes": len(votes),
         "yes": sum(vote.is_yes for vote in votes),
         "reasons": sorted({vote.reason for vote in votes if vote.reason}),

@@ -69,6 +69,10 @@ def take(desk: Desk, lease: Lease, answer: Answer) -> Receipt:
     standing = desk.standing(lease.role)
     if lease.state == LeaseState.SKIPPED:
         raise Refused("skipped", _("You skipped this task."))
+    if question_of(lease) == Question.VOTE:
+        # Before anything that differs between gold and real work, or a refusal would tell the two apart.
+        _yes_or_no(answer)
+        storable(answer.reason, MAX_REASON)
     if lease.state == LeaseState.RELEASED:
         if lease.kind == LeaseKind.QUESTION or standing.status == StandingStatus.SUSPENDED:
             raise Refused("withdrawn", _("This task is no longer open to you."))
@@ -94,8 +98,6 @@ def _grade(desk: Desk, lease: Lease, answer: Answer) -> Miss | None:
     if question_of(lease) == Question.BALLOT:
         given = ballots.as_gold_answer(lease, answer.ranking)
     else:
-        # Checked as on real work, or a refusal would tell the two apart.
-        storable(answer.reason, MAX_REASON)
         given = votes.as_gold_answer(_yes_or_no(answer))
     graded = grading.grade(desk, lease, given)
     unit = graded.gold

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from math import ceil, isfinite
+from math import isfinite
 from typing import Any
 
 from django.db.models import QuerySet
@@ -66,11 +66,11 @@ def _at_work_above(campaign_id: int, bar: float, since: datetime, *, role: str) 
 
 
 def has_full_share(standing: Standing) -> bool:
-    """Whether one more translation could take them past the admin's cap. Their first is always allowed."""
+    """Whether they have reached the admin's cap, rounded up so that the last segment is not left to nobody."""
     campaign = standing.member.campaign
     if standing.role != Role.TRANSLATOR or campaign.max_share_percent == 100:
         return False
     written = standing.member.translations.exclude(status=TranslationStatus.REJECTED).count()
-    corpus_needed = ceil((written + 1) * 100 / campaign.max_share_percent)
+    corpus_needed = written * 100 // campaign.max_share_percent + 1
     # Counting would read every segment; this reads only as many as it takes.
     return bool(written) and not campaign.segments.exclude(status=SegmentStatus.COPY)[corpus_needed - 1 :].exists()

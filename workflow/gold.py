@@ -19,7 +19,7 @@ from marketplace.text import fingerprint
 from marketplace.transactions import transactional
 from marketplace.typed import MAX_REASON, storable
 from ranking.ballots import MOST_SHOWN, as_seen
-from translation.models import Translation
+from translation.models import Translation, TranslationStatus
 from validation.votes import NO, YES, as_gold_answer
 from workflow import grading, rulings
 from workflow.desk import Desk
@@ -61,7 +61,7 @@ def add(campaign: Campaign, units: Iterable[GoldUnit], actor: User | None = None
     stored = set(campaign.gold_units.values_list("kind", "fingerprint"))
     new = []
     for unit in units:
-        unit.campaign, unit.fingerprint = campaign, fingerprint(unit.source, *sorted(unit.candidates))
+        unit.campaign, unit.fingerprint = campaign, _fingerprint(unit)
         if (unit.kind, unit.fingerprint) not in stored:
             stored.add((unit.kind, unit.fingerprint))
             new.append(unit)
@@ -84,16 +84,19 @@ def put_to_use(campaign: Campaign, count: int, actor: User | None) -> None:
 def make_from(translation: Translation, is_right: bool, reason: str, actor: User | None = None) -> None:
     """Turn a collected translation into gold. The admin's label also rules on the translation."""
     segment, reason = translation.segment, storable(reason, MAX_REASON)
+    unit = pair(segment.source, translation.text, is_right, reason, segment.context)
+    unit.segment = segment
+    if same := segment.campaign.gold_units.filter(kind=unit.kind, fingerprint=_fingerprint(unit)).first():
+        correct(same, unit.answer, reason, actor)
     if is_right:
         rulings.accept(translation, actor)
     else:
         rulings.reject(translation, actor, reason)
-    unit = pair(segment.source, translation.text, is_right, reason, segment.context)
-    unit.segment = segment
-    if not add(segment.campaign, [unit], actor):
-        correct(
-            segment.campaign.gold_units.get(kind=unit.kind, fingerprint=unit.fingerprint), unit.answer, reason, actor
-        )
+    add(segment.campaign, [unit], actor)
+
+
+def _fingerprint(unit: GoldUnit) -> int:
+    return fingerprint(unit.source, *sorted(unit.candidates))
 
 
 @transactional
@@ -145,5 +148,8 @@ def _revise(unit: GoldUnit, action: Action, actor: User | None, **changes: str) 
     role = Role.VALIDATOR if unit.kind == GoldKind.PAIR else Role.RANKER
     for member_id in unit.answers.order_by("member").values_list("member", flat=True):
         grading.rescore(Desk.of_member(member_id), role, after_correction=True)
+    if changes.get("answer") == NO and unit.segment:
+        for wrong in unit.segment.translations.filter(text=unit.candidates[0], status=TranslationStatus.ACCEPTED):
+            rulings.reject(wrong, actor, unit.reason)
     events.log(unit.campaign, action, actor, gold=unit.pk, **changes)
     conceal(unit.campaign)

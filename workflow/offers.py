@@ -124,15 +124,14 @@ def _quiz_question(desk: Desk, standing: Standing, held: list[Lease]) -> Lease |
 
 def _why_no_quiz(campaign: Campaign, role: str) -> Reason | None:
     """A quiz is worth its price, and the worker's time, only if there can be work after it."""
-    if campaign.tasks.filter(role=role, state=TaskState.OPEN).exists():
-        return None
-    if role == Role.RANKER:
+    if role == Role.RANKER and not campaign.tasks.filter(role=role, state=TaskState.OPEN).exists():
         # Most segments never need a ballot.
         return _why_none(campaign, role)
     budget = compiled.get(Budget, campaign.pk)
     if budget.under_way:
-        spare = budget.left - budget.under_way * rules_of(campaign).likely_cost(campaign)
-        return None if spare >= quiz.price(campaign, role) else Reason.BUDGET
+        # The money kept for work under way pays for a quiz only if that work needs another hand.
+        is_affordable = budget.left - _kept_for_work_under_way(campaign) >= quiz.price(campaign, role)
+        return None if is_affordable or queue.needs_newcomer(campaign, role) else Reason.BUDGET
     if not segments.any_in(campaign, *UNSTARTED):
         return Reason.FINISHED
     return (
@@ -182,9 +181,17 @@ def _start_segment(standing: Standing) -> Task | None:
 
 def _can_finish_another(campaign: Campaign) -> bool:
     budget, rules = compiled.get(Budget, campaign.pk), rules_of(campaign)
-    if not budget.under_way:
-        return budget.left >= rules.least_cost(campaign)
-    return budget.left >= (budget.under_way + 1) * rules.likely_cost(campaign)
+
+    def suffices(under_way: int) -> bool:
+        return budget.left >= (
+            (under_way + 1) * rules.likely_cost(campaign) if under_way else rules.least_cost(campaign)
+        )
+
+    if suffices(budget.under_way):
+        return True
+    # A segment that has only been skipped has cost nothing, and may never be translated.
+    free_tasks = campaign.tasks.filter(role=Role.TRANSLATOR, state=TaskState.OPEN, segment__translations=None)
+    return suffices(max(budget.under_way - free_tasks.values("segment").distinct().count(), 0))
 
 
 def _lease_task(standing: Standing, task: Task, gold_share: float) -> Lease | Reason:

@@ -75,7 +75,18 @@ def _gold_gaps(campaign: Campaign) -> list[Gap]:
         )
     if fewest < LEAST_GOLD_SHARE * total:
         found.append(Gap("unbalanced_gold", f"{have} Aim for as many of each."))
-    return found
+    return found + _pilot_gaps(campaign)
+
+
+def _pilot_gaps(campaign: Campaign) -> list[Gap]:
+    """Nobody is asked gold that was made from a segment they have met."""
+    if campaign.launched_at:
+        return []
+    pioneers = campaign.standings.filter(status=StandingStatus.QUIZ, leases_taken__gt=0)
+    if all(sum(map(len, gold.unseen_by_answer(one).values())) >= campaign.quiz_size for one in pioneers):
+        return []
+    message = "A pilot translator wrote so much of the gold that too little is left for their quiz."
+    return [Gap("too_little_gold", f"{message} Add other gold, or trust them by hand on their page.")]
 
 
 def people_needed(campaign: Campaign) -> dict[Role, int]:

@@ -20,6 +20,11 @@ def _rule(translation: Translation, status: TranslationStatus, explanation: str)
     recording.conclude(translation, status, explanation, translation.confidence)
 
 
+def _gold_texts(segment: Segment) -> list[str]:
+    """What workers are told is right for this source. See `workflow.gold.conceal`."""
+    return [unit.candidates[0] for unit in segment.gold_units.filter(state=GoldState.ACTIVE, answer=YES)]
+
+
 def _settle(segment: Segment, translation: Translation, explanation: str) -> None:
     _rule(translation, TranslationStatus.ACCEPTED, explanation)
     recording.choose(translation)
@@ -36,11 +41,10 @@ def accept(translation: Translation, actor: User | None = None) -> None:
 @transactional
 def reject(translation: Translation, actor: User | None = None, reason: str = "") -> None:
     segment = _lock(translation.segment)
-    _rule(
-        segment.translations.get(pk=translation.pk),
-        TranslationStatus.REJECTED,
-        f"Rejected by the admin. {reason}".strip(),
-    )
+    translation = segment.translations.get(pk=translation.pk)
+    if translation.text in _gold_texts(segment):
+        raise Refused("is_gold", "This translation is gold that counts as right. Correct or retire the unit first.")
+    _rule(translation, TranslationStatus.REJECTED, f"Rejected by the admin. {reason}".strip())
     if segment.status != SegmentStatus.DROPPED:
         rules_of(segment.campaign).advance(segment)
     events.log(segment.campaign, Action.TRANSLATION_REJECTED, actor, segment=segment, translation=translation.pk)
@@ -62,11 +66,12 @@ def reopen(segment: Segment, actor: User | None = None) -> None:
     segment = _lock(segment)
     if segment.status not in (SegmentStatus.ACCEPTED, SegmentStatus.STUCK, SegmentStatus.DROPPED):
         raise Refused("not_settled", "This segment is still open.")
-    if segment.gold_units.filter(state=GoldState.ACTIVE, answer=YES).exists():
+    if _gold_texts(segment):
         raise Refused("is_gold", "Translators see this segment's translation as gold. Retire the gold unit first.")
     translations = list(segment.translations.all())
     for translation in translations:
-        if translation.chosen or translation.status == TranslationStatus.ACCEPTED:
+        was_referred = segment.status == SegmentStatus.STUCK and translation.status == TranslationStatus.PENDING
+        if translation.chosen or translation.status == TranslationStatus.ACCEPTED or was_referred:
             _rule(translation, TranslationStatus.REJECTED, "The admin reopened the segment.")
     segment.cycles_forgiven = len(translations)
     segment.save(update_fields=["cycles_forgiven"])

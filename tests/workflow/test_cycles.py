@@ -228,3 +228,10 @@ def test_reopening_gives_a_full_set_of_cycles():
     rulings.reopen(translation.segment)
     assert status(translation) == ("rejected", "translating")
     assert not translation.chosen
+
+
+def test_skipped_segments_hold_no_money_back():
+    worker = Worker(make_campaign(20, budget="0.10"))
+    for _ in range(10):
+        worker.skip(worker.next())
+    assert worker.translate()

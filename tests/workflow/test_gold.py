@@ -6,8 +6,8 @@ import pytest
 from marketplace import budget, clock, people, regions
 from marketplace.errors import Refused
 from marketplace.models import Lease, Role
-from tests.world import Worker, add_gold, knows, make_campaign
-from workflow import campaigns, gold, readiness, work
+from tests.world import Worker, add_gold, knows, make_campaign, validators
+from workflow import campaigns, gold, readiness, rulings, work
 from workflow.assignments import Assignment, Reason
 from workflow.audit import faults
 
@@ -135,7 +135,7 @@ def test_a_pilot_collects_gold_for_the_launch():
     assert author.next(Role.VALIDATOR).reason == Reason.NOT_LAUNCHED
     for number, translation in enumerate(collected):
         gold.make_from(translation, number % 2 == 0, "")
-    assert not any(gap.blocks_launch for gap in readiness.gaps(campaign))
+    assert any("pilot translator" in gap.message for gap in readiness.gaps(campaign))
     campaigns.launch(campaign)
     assert author.next().reason == Reason.NO_QUIZ
     assert Worker(campaign).next().quiz.size == 4
@@ -156,3 +156,53 @@ def test_both_countries_must_be_allowed_unless_admitted(declared, address, probl
 
 def test_a_mapped_address_has_its_country():
     assert regions.country_of("::ffff:8.8.8.8") == "US"
+
+
+@pytest.mark.parametrize("answer", [{"reason": "x" * 1001}, {"is_yes": True, "reason": "x" * 1001}, {}])
+def test_a_bad_answer_is_refused_alike_on_gold_and_on_real_work(answer):
+    campaign, validator = trusted_validator(vote_gold_percent=100)
+    codes = set()
+    for _ in range(2):
+        task = validator.next()
+        with pytest.raises(Refused) as refusal:
+            validator.submit(task, **answer)
+        codes.add(refusal.value.code)
+        validator.skip(task)
+        campaigns.change(campaign, vote_gold_percent=0)
+    assert len(codes) == 1
+
+
+def test_gold_and_the_corpus_agree_on_a_translation():
+    campaign = make_campaign(1)
+    translation = Worker(campaign).translate()
+    gold.make_from(translation, True, "")
+    with pytest.raises(Refused, match="is gold"):
+        rulings.reject(translation)
+    gold.correct(campaign.gold_units.get(), "no", "The gate is wrong.")
+    translation.refresh_from_db()
+    assert (translation.status, translation.chosen, translation.segment.status) == ("rejected", False, "translating")
+
+
+def test_quizzes_leave_the_money_that_is_kept_for_finishing():
+    campaign = make_campaign(50, budget="0.3", gold_units=20, votes_wanted=2, vote_gold_percent=0)
+    translator, panel = Worker(campaign, Role.TRANSLATOR), validators(campaign, 2)
+    for worker in (translator, *panel):
+        worker.sit_quiz()
+    while isinstance(translator.next(), Assignment):
+        translator.translate()
+    for newcomer in validators(campaign, 12):
+        newcomer.sit_quiz()
+    for validator in panel:
+        while isinstance(validator.next(), Assignment):
+            validator.vote()
+    assert campaign.segments.filter(status="accepted").count() == translator.member.translations.count() > 3
+
+
+def test_a_needed_validator_may_sit_the_quiz_on_a_tight_budget():
+    campaign = make_campaign(50, budget="0.07", gold_units=20, votes_wanted=2, translation_gold_percent=0)
+    translator = Worker(campaign, Role.TRANSLATOR)
+    translator.sit_quiz()
+    translator.translate()
+    first, second = validators(campaign, 2)
+    assert first.next().quiz
+    assert second.next().reason == Reason.BUDGET

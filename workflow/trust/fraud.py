@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Length
 
 from marketplace import clock, events
-from marketplace.models import Action, Campaign, Member, Standing, StandingStatus, User
+from marketplace.models import Action, Campaign, LeaseState, Member, Standing, StandingStatus, User
 from marketplace.transactions import transactional
 from translation.models import MachineTranslation, Origin, Translation
 from validation import suspicion
@@ -26,6 +26,7 @@ _SUMMARIES = {
     Sign.UNEDITED: "Sent the draft unchanged in {hits} of {answers} recent translations.",
     Sign.FAST_TRANSLATIONS: "{hits} of {answers} recent translations came faster than anyone can type them.",
     Sign.FAST_VOTES: "{hits} of {answers} recent votes came faster than anyone can read the pair.",
+    Sign.SKIPPING: "Skipped {hits} of {answers} recent tasks, which uses up the gold that would test them.",
 }
 
 
@@ -53,6 +54,8 @@ def examine(campaign_id: int) -> None:
     favours = _favours(campaign)
     for member in campaign.members.filter(Q(pk__in=active.values("member")) | Q(pk__in=favours)):
         findings = suspicion.in_translations(_written(member)) + suspicion.in_votes(_read(member))
+        states = member.leases.order_by("-pk").values_list("state", flat=True)[:RECENT_ANSWERS]
+        findings += suspicion.in_skips([state == LeaseState.SKIPPED for state in states])
         found = {finding.sign: (_summary(finding), finding.segment_ids) for finding in findings}
         if member.pk in favours:
             found[Sign.FAVOURITISM] = (favours[member.pk], [])

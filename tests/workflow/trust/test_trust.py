@@ -153,3 +153,12 @@ def test_only_accomplices_are_named_in_a_noisy_crowd(seed):
             is_accomplice, is_lenient = translator == 0 and validator < 22, validator == 39
             tallies[validator, translator] = (25 if is_accomplice or is_lenient else sum(votes), 25)
     assert {(favour.validator, favour.translator) for favour in suspicion.favours(tallies)} == {(20, 0), (21, 0)}
+
+
+def test_habitual_skipping_is_a_sign(db):
+    campaign = make_campaign(12)
+    worker = Worker(campaign)
+    for _ in range(12):
+        worker.skip(worker.next())
+    fraud.examine(campaign.pk)
+    assert fraud.open_suspicions(campaign).get().summary.startswith("Skipped 12 of 12")
