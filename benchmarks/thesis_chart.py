@@ -20,7 +20,7 @@ from policies.translations.fitting import fit
 Curves = dict[str, list[tuple[float, float]]]
 
 # Translations for `fixed`, δ for `threshold`, translations an item for `adaptive`.
-SETTINGS = {"fixed": (1, 2, 3, 4), "threshold": (0.8, 0.9, 0.95, 0.99), "adaptive": (1, 1.1, 1.6, 2, 3)}
+SETTINGS = {"fixed": (1, 2, 4), "threshold": (0.8, 0.9, 0.97), "adaptive": (1, 1.1, 1.6, 2.5)}
 COLOURS = {"fixed": "#666", "threshold": "#c45500", "adaptive": "#0060b0"}
 DASHES = {"fixed": "2 4", "threshold": "7 4", "adaptive": "none"}
 PANELS = {"urdu": ("Urdu to English: BLEU", 2), "tamil": ("Tamil to English: share of rankers' picks", 0.05)}

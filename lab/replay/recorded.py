@@ -7,6 +7,7 @@ from unicodedata import normalize
 
 from formats.answers import yes_or_no
 from formats.errors import FileError, excerpt
+from formats.text import detect_encoding, read_lines
 from lab.replay.files import ReplayError, Row, by_item, read_rows
 from ranking import endorsement
 from ranking.quality.data import Candidate, Evidence, Segment, Survey
@@ -95,6 +96,6 @@ def _number(cell: str) -> float:
 
 def _lines(path: Path) -> list[str]:
     try:
-        return path.read_text(encoding="utf-8-sig").splitlines()
-    except (OSError, UnicodeDecodeError) as error:
-        raise ReplayError(f"Cannot read {path} as UTF-8 text: {error}") from None
+        return [normalize("NFC", line.strip()) for line in read_lines(path, detect_encoding(path))]
+    except (OSError, FileError) as error:
+        raise ReplayError(f"Cannot read {path}: {error}") from None

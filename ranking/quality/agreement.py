@@ -68,6 +68,12 @@ class Agreement:
             "shorter_than_peers": np.maximum(-excess, 0),
             "longer_than_peers": np.maximum(excess, 0),
         }
+        plain = (self._likeness * (weights > 0)).sum(axis=1)
+        ahead = np.sign(np.round(plain[:, None] - plain[self._batch.members], 9)) * (weights > 0)
+        lone_words = grams.total(support[grams.is_word, 0] == 0, grams.is_word)
+        features["likeness_place"] = ahead.sum(axis=1) / np.maximum(peers, 1)
+        features["most_alike"] = (ahead.min(axis=1) >= 0) * (peers > 1) * 1.0
+        features["no_lone_word"] = (lone_words == 0) * (peers > 0) * 1.0
         for n in range(BLEU_ORDERS):
             whole = grams.whole(n + 1)
             shared = grams.total(support[whole, n], whole) / total

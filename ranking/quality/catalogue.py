@@ -57,6 +57,9 @@ _SENTENCE = {
     "edit_rate": "Edit rate to the other translations",
     "likeness": "Likeness to the other translations",
     "closest_likeness": "Likeness to the closest translation",
+    "likeness_place": "Place by likeness to the other translations",
+    "most_alike": "Most like the other translations",
+    "no_lone_word": "Every word is in another translation",
     "shorter_than_peers": "Shorter than the other translations",
     "longer_than_peers": "Longer than the other translations",
     **{f"shared_{n}": f"Own {n}-grams that others share" for n in (1, 2, 3, 4)},
@@ -86,6 +89,9 @@ _TITLES = {
 }
 # These sum up a model of their own, so the linear estimator holds them back less.
 _EMPHASIS = {"expected_bleu": 4.0, "phrasing": 2.0, "typing": 2.0, "lookalikes": 2.0, "calibration": 2.0}
+# Only the plain model weighs these: with the worker's rating, they are all that it has.
+CONSENSUS = ("likeness_place", "most_alike", "no_lone_word")
+_EMPHASIS |= dict.fromkeys(CONSENSUS, 0.0)
 COUNTRY = "country_"
 
 

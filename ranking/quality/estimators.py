@@ -32,6 +32,7 @@ class Problem:
     groups: Ints  # Rows that compete with each other; they are adjacent.
     segments: Ints  # Rows that must not be used to test each other.
     emphasis: Floats  # For each feature, how large a weight to expect.
+    plain_emphasis: Floats | None = None  # The same for a rival with few features, which needs fewer labels.
 
 
 @dataclass(frozen=True)
@@ -83,15 +84,16 @@ def _scales(problem: Problem) -> tuple[Floats, Floats]:
 
 
 def fit_linear(problem: Problem) -> Linear:
-    """Ridge regression, with the penalty that does best on held-out segments."""
+    """Ridge regression, with the penalty and the emphasis that do best on held-out segments."""
     from sklearn.linear_model import Ridge
 
-    spreads, scales = _scales(problem)
-    scales = scales * problem.emphasis
-    scaled = problem.features * scales
-    means = scaled.mean(axis=0)
-    inputs = np.hstack([scaled, LENGTH_EMPHASIS * (scaled - means) * problem.lengths[:, None]])
-    ridge = Ridge(alpha=_best_penalty(inputs, problem), copy_X=False).fit(inputs, problem.labels, problem.weights)
+    spreads, inverse = _scales(problem)
+    options = [inverse * each for each in (problem.emphasis, problem.plain_emphasis) if each is not None]
+    trials = [_best_penalty(_inputs(problem, scales), problem) for scales in options]
+    best = trials.index(min(trials))
+    scales, (_, penalty) = options[best], trials[best]
+    means = problem.features.mean(axis=0) * scales
+    ridge = Ridge(alpha=penalty, copy_X=False).fit(_inputs(problem, scales), problem.labels, problem.weights)
     plain, by_length = np.split(ridge.coef_, 2)
     return Linear(
         float(ridge.intercept_),
@@ -102,9 +104,14 @@ def fit_linear(problem: Problem) -> Linear:
     )
 
 
-def _best_penalty(inputs: Floats, problem: Problem) -> float:
-    """Cross-validation from each fold's sums of products, which costs little more than one fit."""
-    table = np.column_stack([inputs, problem.labels])
+def _inputs(problem: Problem, scales: Floats) -> Floats:
+    scaled = problem.features * scales
+    return np.hstack([scaled, LENGTH_EMPHASIS * (scaled - scaled.mean(axis=0)) * problem.lengths[:, None]])
+
+
+def _best_penalty(inputs: Floats, problem: Problem) -> tuple[float, int]:
+    """The held-out error and the penalty. Each fold's sums of products make this cost little more than one fit."""
+    table = np.column_stack([inputs[:, inputs.any(axis=0)], problem.labels])
     table = (table - np.average(table, axis=0, weights=problem.weights)) * np.sqrt(problem.weights)[:, None]
     parts = (table[problem.segments % FOLDS == fold] for fold in range(FOLDS))
     products = [part.T @ part for part in parts]
@@ -115,7 +122,8 @@ def _best_penalty(inputs: Floats, problem: Problem) -> float:
             weights = np.linalg.solve(rest[:-1, :-1] + penalty * np.eye(len(rest) - 1), rest[:-1, -1])
             residual = np.append(weights, -1)
             errors[n] += residual @ held @ residual
-    return max(p for p, error in zip(PENALTIES, errors, strict=True) if error <= errors.min() * AS_GOOD + 1e-9)
+    best = np.flatnonzero(errors <= errors.min() * AS_GOOD + 1e-9)[-1]
+    return float(errors[best]), PENALTIES[best]
 
 
 def fit_tree(problem: Problem) -> Tree:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ranking.quality.batch import Batch, Columns, group_means
+from ranking.quality.catalogue import CONSENSUS
 from ranking.quality.data import Floats, Ints, Segment
 from ranking.quality.estimators import Predictor, predictor_from
 from ranking.quality.features import Reader, Reading
@@ -15,7 +16,7 @@ from ranking.quality.ratings import Ratings
 from ranking.quality.sampling import LabelKind, group_size, in_groups
 
 # Raise it whenever features or their meaning change: a stored model of another format is refitted, not read.
-FORMAT = 3
+FORMAT = 4
 
 
 class OutdatedModel(ValueError):
@@ -80,7 +81,7 @@ class Scorer:
 
     def summaries(self, columns: Columns, groups: Ints) -> Floats:
         """Each translation's row of `Outlook.features`, were it the best."""
-        features = np.column_stack([columns[name] for name in self.names])
+        features = np.column_stack([columns[name] for name in self.names if name not in CONSENSUS])
         return np.hstack([features, group_means(features, groups)])
 
 

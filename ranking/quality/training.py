@@ -12,7 +12,7 @@ import numpy as np
 
 from ranking.quality.agreement import edit_rate, pairwise
 from ranking.quality.batch import Batch, Columns, group_means, stacked
-from ranking.quality.catalogue import AVERAGED, FAMILIES, feature
+from ranking.quality.catalogue import AVERAGED, CONSENSUS, FAMILIES, feature
 from ranking.quality.corpus import Sample
 from ranking.quality.data import MAX_TRANSLATIONS, Evidence, Flags, Floats, Ints
 from ranking.quality.estimators import ESTIMATORS, Problem, fit_linear
@@ -29,6 +29,7 @@ from ranking.quality.surface import length_ratios
 FOLDS = 8
 # A worker's averages start from this many imagined average translations.
 AVERAGE_PRIOR = 3
+PLAIN_EMPHASIS = 2.0
 
 
 class Study:
@@ -206,7 +207,9 @@ class Study:
             return Scorer(names, alone, alone, alone)
         leaders = rivals & np.append(True, np.diff(views.group) != 0)
         level = fit_linear(problem(feature_means, target_means, leaders, 1))
-        pick = ESTIMATORS[estimator](problem(features - feature_means, targets - target_means, rivals, 1 / 3))
+        contrasts = problem(features - feature_means, targets - target_means, rivals, 1 / 3)
+        plain = np.array([PLAIN_EMPHASIS * (name in (*CONSENSUS, "calibration")) for name in names])
+        pick = ESTIMATORS[estimator](replace(contrasts, plain_emphasis=plain))
         return Scorer(names, alone, level, pick)
 
 

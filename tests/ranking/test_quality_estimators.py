@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeRegressor
 
 from ranking.quality.batch import group_means
-from ranking.quality.estimators import ESTIMATORS, TREE_DEPTH, Problem, fit_tree
+from ranking.quality.estimators import ESTIMATORS, TREE_DEPTH, Problem, fit_linear, fit_tree
 from ranking.quality.mert import line_search, tune
 
 
@@ -20,6 +22,14 @@ def test_each_estimator_predicts_the_labels(name):
     given = problem()
     errors = ESTIMATORS[name](given).predict(given.features, given.lengths) - given.labels
     assert errors.std() < 0.4 * given.labels.std()
+
+
+def test_the_plain_model_is_used_only_where_it_does_better():
+    given, rng = problem(80), np.random.default_rng(1)
+    many = replace(given, features=np.hstack([given.features, rng.normal(size=(80, 150))]), emphasis=np.ones(154))
+    for first, used in ((0, 2), (2, 153)):
+        plain = np.isin(np.arange(154), [first, first + 1]) * 1.0
+        assert np.count_nonzero(fit_linear(replace(many, plain_emphasis=plain)).weights) == used
 
 
 def test_the_stored_tree_predicts_as_scikit_learn_does():
