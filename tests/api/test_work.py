@@ -5,7 +5,6 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from api import throttling
 from marketplace import clock, tokens
@@ -99,9 +98,15 @@ def test_a_token_is_stored_hashed_and_dies_when_revoked(client):
 def test_authenticating_is_one_query_and_no_write():
     api, desk = at_work(make_campaign(), Role.TRANSLATOR)
     api.post(desk + "next/")
-    with CaptureQueriesContext(connection) as queries:
+    statements = []
+
+    def note(execute, sql, *rest):
+        statements.append(sql)
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(note):
         api.post(desk + "next/")
-    assert [query["sql"].split()[0] for query in queries if "marketplace_token" in query["sql"]] == ["SELECT"]
+    assert [sql.split()[0] for sql in statements if "marketplace_token" in sql] == ["SELECT"]
 
 
 def test_too_many_requests_are_refused_until_the_next_minute(settings):
