@@ -5,7 +5,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Count, F, Prefetch
+from django.db.models import Count, F, Prefetch, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -22,6 +22,9 @@ from workbench.access import member_or_404, user_of, wants_fragment
 from workflow import work
 
 PAGE_SIZE = 20
+SETTLED = (SegmentStatus.ACCEPTED, SegmentStatus.DROPPED)
+# It stays pending, in case its segment is decided again.
+PASSED_OVER = Q(status=TranslationStatus.PENDING, segment__status__in=SETTLED)
 HISTORY = (
     Action.JOINED,
     Action.ADMITTED,
@@ -47,7 +50,7 @@ def record(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "campaign": member.campaign,
         "hourly_rate": hourly_rates(member.campaign, [member.pk]).get(member.pk),
         "answers": member.leases.filter(state=LeaseState.ANSWERED).exclude(kind=LeaseKind.QUIZ).count(),
-        "statuses": dict(member.translations.values_list("status").annotate(Count("pk"))),
+        "statuses": dict(member.translations.exclude(PASSED_OVER).values_list("status").annotate(Count("pk"))),
         "history": [(event, text) for (_day, text), event in history.items()],
         "page": Paginator(missed.order_by("-pk"), PAGE_SIZE).get_page(request.GET.get("page")),
     }
@@ -73,9 +76,7 @@ def translations(request: HttpRequest, campaign_id: int) -> HttpResponse:
 
 
 def _is_waiting(translation: Translation) -> bool:
-    """One that was passed over stays pending, in case its segment is decided again."""
-    is_settled = translation.segment.status in (SegmentStatus.ACCEPTED, SegmentStatus.DROPPED)
-    return translation.status == TranslationStatus.PENDING and not is_settled
+    return translation.status == TranslationStatus.PENDING and translation.segment.status not in SETTLED
 
 
 def _with_verdict(translation: Translation) -> dict[str, object]:
