@@ -46,6 +46,11 @@ def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
             cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns) + literals)})", rows)
 
 
+def insert_blob(model: type[Model], data: bytes, **shared: Any) -> None:
+    """Through the ORM the bytes would be part of the statement, and psycopg remembers its last hundred statements."""
+    insert(model, ["data"], [(data,)], **shared)
+
+
 def refresh_statistics(model: type[Model]) -> None:
     """Until PostgreSQL gets round to it by itself, it plans as if the new rows were not there."""
     if connection.vendor == "postgresql":

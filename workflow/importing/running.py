@@ -21,7 +21,7 @@ from marketplace.errors import Refused
 from marketplace.models import Action, Campaign, Segment, User
 from marketplace.transactions import transactional
 from workflow import gold, jobs
-from workflow.import_models import RUNNING, UNFINISHED, Import, ImportState
+from workflow.import_models import RUNNING, UNFINISHED, Import, ImportState, StagedBatch
 from workflow.importing import bulk, storing, uploads
 from workflow.importing.batch import Batch
 from workflow.importing.checking import Check
@@ -150,7 +150,7 @@ def _check(record: Import, path: Path, progress: Progress) -> None:
             with transaction.atomic():
                 if not checking.update(rows=record.rows, untranslated=record.untranslated, touched_at=clock.now()):
                     return
-                record.batches.create(data=data)
+                bulk.insert_blob(StagedBatch, data, upload=record)
             progress(record)
     except FileError as error:
         _fail(record, str(error))

@@ -19,7 +19,8 @@ from marketplace import clock
 from marketplace.errors import Refused
 from marketplace.models import Campaign, User
 from marketplace.transactions import transactional
-from workflow.import_models import Import, ImportState
+from workflow.import_models import Import, ImportState, UploadChunk
+from workflow.importing import bulk
 
 DRAFTS_KEPT = timedelta(days=1)
 
@@ -63,7 +64,7 @@ def upload(
     record.save()
     # One write for each chunk, so that workers' answers get in between.
     for chunk in chunks(file):
-        record.chunks.create(data=chunk)
+        bulk.insert_blob(UploadChunk, chunk, upload=record)
     return record
 
 
