@@ -86,12 +86,13 @@ def join(new_page, link, name, country="ES"):
     page.check("[name=consent]")
     with page.expect_navigation():
         page.locator("form:has([name=consent]) button").click()
-    return page
+    return page, page.url
 
 
-def work(page, *, careless=False, mistakes=()):
+def work(worker, *, careless=False, mistakes=()):
     """Answer until there is nothing to do, and return the reason."""
-    page.reload()
+    page, address = worker
+    page.goto(address)
     while not (waiting := page.locator("[data-waiting]")).count():
         if page.locator("#text").count():
             source = page.inner_text("#source")
@@ -107,7 +108,10 @@ def work(page, *, careless=False, mistakes=()):
         page.wait_for_selector(f"#feedback[data-done='{lease}']", state="attached")
         if page.locator("#miss").count():
             page.click("[data-continue]")
-    return waiting.get_attribute("data-waiting").strip()
+    reason = waiting.get_attribute("data-waiting").strip()
+    # Left open, the page would take the next task by itself.
+    page.goto("about:blank")
+    return reason
 
 
 def test_from_the_upload_to_the_download(new_page, settings):
@@ -124,14 +128,14 @@ def test_from_the_upload_to_the_download(new_page, settings):
     ana, ben = (join(new_page, to_translate, name) for name in ("ana", "ben"))
     carla, dani, careless = (join(new_page, to_validate, name) for name in ("carla", "dani", "careless"))
     abroad = join(new_page, to_validate, "abroad", "DE")
-    expect(carla.locator("html")).to_have_attribute("lang", "es")
+    expect(carla[0].locator("html")).to_have_attribute("lang", "es")
     assert work(abroad) == "region declared"
 
     work(ana, mistakes=list(SENTENCES)[:1])
     assert work(careless, careless=True) == "suspended gold"
     set_gold(admin, among_votes=0)
     for _ in range(3):
-        reasons = [work(page) for page in (carla, dani, ben)]
+        reasons = [work(worker) for worker in (carla, dani, ben)]
     assert reasons[-1] == "budget"
 
     follow(admin, "Overview")
@@ -141,7 +145,7 @@ def test_from_the_upload_to_the_download(new_page, settings):
     admin.get_by_label("Budget").fill("1")
     press(admin, "Save")
     expect(admin.get_by_text("Saved.")).to_be_visible()
-    assert [work(page) for page in (ben, carla, dani)][-1] == "finished"
+    assert [work(worker) for worker in (ben, carla, dani)][-1] == "finished"
 
     follow(admin, "Segments", "The bus leaves from gate 1.")
     expect(admin.locator(".story h3")).to_have_text(["Translation 1 Rejected", "Translation 2 The segment's text"])
