@@ -9,6 +9,7 @@ from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFie
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.defaultfilters import filesizeformat
+from django.views import defaults
 
 logger = logging.getLogger(__name__)
 
@@ -65,6 +66,12 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
         return refuse(request, 400, "unknown_host", "To serve this address, set CROWDPLATFORM_URL to it.")
     return refuse(request, 400, "bad_request", "The request is malformed.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return refuse(request, 500, "server_error", "Something went wrong on our side. It has been logged.")
+    return defaults.server_error(request)
 
 
 def _too_large(request: HttpRequest, limit: int) -> HttpResponse:

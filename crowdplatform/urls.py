@@ -17,3 +17,4 @@ urlpatterns = [
 ]
 
 handler400 = refusals.bad_request
+handler500 = refusals.server_error
