@@ -1,4 +1,4 @@
-"""Remake the pictures in docs/images from a fresh demo: `python -m docs.screenshots`. It needs Chromium."""
+"""Remake the pictures in docs/images from a fresh demo: `make screenshots`. It needs Chromium."""
 
 import re
 from io import BytesIO
