@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test lint messages requirements
+.PHONY: run demo test lint messages requirements screenshots
 
 run: .venv/.installed
 	@$(BIN)/crowdplatform serve $(ARGS)
@@ -24,6 +24,9 @@ LOCALE ?= es
 messages: .venv/.installed-dev
 	$(BIN)/python -m django makemessages --locale $(LOCALE) --no-location --no-obsolete --no-wrap --ignore tests --settings tests.settings
 	$(BIN)/python -m django compilemessages --locale $(LOCALE) --ignore .venv --settings tests.settings
+
+screenshots: .venv/.installed-dev
+	$(BIN)/python -m docs.screenshots
 
 # Pin anew after a change to the dependencies in pyproject.toml.
 requirements: .venv/.installed-dev

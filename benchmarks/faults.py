@@ -161,7 +161,7 @@ def small_disk(folder: Path) -> Iterator[None]:
         subprocess.run(["umount", "--lazy", folder], check=True)
 
 
-def run_faults(how_many: int, sqlite: bool, seed: int = 0, segments_a_fault: int = 50) -> dict:
+def run_faults(how_many: int, sqlite: bool, seed: int = 0, *, segments_a_fault: int) -> dict:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="crowdplatform-faults-")))
         (home := folder / "home").mkdir()
@@ -190,8 +190,11 @@ if __name__ == "__main__":
     parser.add_argument("--faults", type=int, default=60)
     parser.add_argument("--sqlite", action="store_true")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--segments-a-fault", type=int, default=50, help="enough that the work outlasts the faults")
     options = parser.parse_args()
     started = time.monotonic()
-    for name, figure in run_faults(options.faults, options.sqlite, options.seed).items():
+    for name, figure in run_faults(
+        options.faults, options.sqlite, options.seed, segments_a_fault=options.segments_a_fault
+    ).items():
         print(f"{name}: {figure}")
     print(f"Nothing lost or doubled, and the audit passed, in {time.monotonic() - started:.0f} s.")

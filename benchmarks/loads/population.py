@@ -41,7 +41,9 @@ numbers = count(1)
 chance = random.Random(0)
 
 
-def build(segments: int, users: int, translators: int, finished: float = 0, history: int = 0, **settings) -> dict:
+def build(
+    segments: int, users: int, translators: int, finished: float = 0, history: int = 0, **settings: object
+) -> dict:
     schema.migrate()
     policy = settings.pop("policy", None) or Campaign().policy
     campaign = make_campaign(0, "10000000", launch=False, manager=make_admin(), name="load", policy=policy)

@@ -8,7 +8,6 @@ from django.apps import apps
 from django.db import connection, models, transaction
 from django.db.models.functions import Concat
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver
 
 from crowdplatform import admins
@@ -69,7 +68,12 @@ class Site:
             "participation_id": participation.pk,
             "token_id": busy.validator.user.tokens.get().pk,
             "lease": busy.validator.member.gold_answers.get(pk=ids["contest"]).lease.token,
-            **{"step": "pay", "part": 1, "position": 1, "provider_id": "sso", "uidb36": "1", "key": "a"},
+            "step": "pay",
+            "part": 1,
+            "position": 1,
+            "provider_id": "sso",
+            "uidb36": "1",
+            "key": "a",
         }
         self.by_prefix = {
             "campaigns/": {"role": Role.VALIDATOR.value},
@@ -109,13 +113,18 @@ class Site:
         if method != "get":
             options["data"] = self._body(address)
             options |= {"content_type": "application/json"} if address.startswith("/api/") else {}
-        with transaction.atomic(), CaptureQueriesContext(connection) as queries:
+        writes = []
+
+        def note_write(execute, sql, *arguments):
+            if sql.startswith(("INSERT", "UPDATE", "DELETE")) and not BOOKKEEPING.search(sql):
+                writes.append(sql[:60])
+            return execute(sql, *arguments)
+
+        with transaction.atomic(), connection.execute_wrapper(note_write):
             response = getattr(self.client, method)(address, **options)
             response.body = response.getvalue()
             transaction.set_rollback(True)
-        writes = [query["sql"] for query in queries if query["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
-        connection.queries_log.clear()
-        return response, [sql[:60] for sql in writes if not BOOKKEEPING.search(sql)]
+        return response, writes
 
     def reaches(self, who, address):
         """Whether any method gets past the door. A refusal must change nothing, and nothing may crash."""
