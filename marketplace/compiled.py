@@ -1,6 +1,6 @@
 """Queries that the ORM writes once and that then run many times.
 
-An answer takes about twenty statements, and building them anew costs the ORM four times what running
+An answer takes nearly thirty statements, and building them anew costs the ORM four times what running
 them does. Use this module on the path of an answer, and the plain ORM everywhere else.
 
     @compiled.select
@@ -112,7 +112,7 @@ def select(build: Callable[P, QuerySet[Any, R]]) -> Callable[P, list[R]]:
         return statement, compiler, compiler.get_converters(columns), _row_maker(queryset, columns)
 
     @wraps(build)
-    def run(*args: P.args, **shape: P.kwargs) -> list[R]:
+    def run(*args: Any, **shape: Any) -> list[R]:
         statement, compiler, converters, make = prepare(**shape)
         rows = statement.run(connections[DEFAULT_DB_ALIAS], args).fetchall()
         return [make(row) for row in (compiler.apply_converters(rows, converters) if converters else rows)]
@@ -168,7 +168,7 @@ def update(build: Callable[P, Update]) -> Callable[P, int]:
         return _Statement.of(query.get_compiler(DEFAULT_DB_ALIAS))
 
     @wraps(build)
-    def run(*args: P.args, **shape: P.kwargs) -> int:
+    def run(*args: Any, **shape: Any) -> int:
         return prepare(**shape).run(connections[DEFAULT_DB_ALIAS], args).rowcount
 
     return run

@@ -1,6 +1,7 @@
 """Adding, correcting and retiring a campaign's gold."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from marketplace import clock, events
 from marketplace.errors import Refused
@@ -141,7 +142,7 @@ def retire(unit: GoldUnit, actor: User | None = None) -> None:
 
 
 @transactional
-def _revise(unit: GoldUnit, action: Action, actor: User | None, **changes: str) -> None:
+def _revise(unit: GoldUnit, action: Action, actor: User | None, **changes: Any) -> None:
     GoldUnit.objects.filter(pk=unit.pk).update(**changes)
     unit.refresh_from_db()
     unit.answers.filter(contested_at__isnull=False, contest_closed_at=None).update(contest_closed_at=clock.now())

@@ -76,7 +76,10 @@ def _known_good(campaign: Campaign) -> list[_Good]:
         unused, Q(ruled=True) | Exists(twin) | (Exists(votes) & ~Exists(votes.filter(is_yes=False)))
     )
     # One text for each source, and a reference before a worker's.
-    rows = [*unanimous.select_related("segment")[:POOL], *references.select_related("segment")[:POOL]]
+    rows: list[Translation | Reference] = [
+        *unanimous.select_related("segment")[:POOL],
+        *references.select_related("segment")[:POOL],
+    ]
     return list({row.segment.source: _Good(row.segment, row.text) for row in rows}.values())
 
 
