@@ -12,9 +12,9 @@ NEGLIGIBLE_LEAD = 0.03
 FULL_LEAD = 0.1
 
 # A good record longer than this earns less gold, in proportion.
-SHORT_RECORD = 5
+SHORT_RECORD = 10
 GOOD_ABOVE, DOUBTFUL_BELOW = 0.8, 0.75
-LEAST_GOLD, MORE_GOLD = 0.1, 3.0
+LEAST_GOLD, MORE_GOLD = 0.2, 3.0
 
 
 @dataclass(frozen=True)

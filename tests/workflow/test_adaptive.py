@@ -175,7 +175,7 @@ def test_the_cap_on_a_share_holds_and_a_capped_worker_holds_nobody_up_for_long(p
 
 @pytest.mark.parametrize(
     ("rating", "share"),
-    [(Estimate(0.9, 0.05, 5), 0.1), (Estimate(0.95, 0.02, 200), 0.01), (Estimate(0.6, 0.1, 200), 0.3)],
+    [(Estimate(0.9, 0.05, 10), 0.1), (Estimate(0.95, 0.02, 200), 0.02), (Estimate(0.6, 0.1, 200), 0.3)],
 )
 def test_gold_follows_the_record(rating, share):
     campaign = adaptive_campaign(vote_gold_percent=10)
