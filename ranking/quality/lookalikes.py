@@ -52,7 +52,7 @@ def fit_lookalikes(columns: Columns, batch: Batch, merit: Floats, sentence: Ints
 
 def _scaled(columns: Columns, scales: dict[str, list[float]]) -> Floats:
     scaled = [np.clip((columns[name] - mean) / spread, -3, 3) for name, (mean, spread) in scales.items()]
-    return np.round(np.column_stack([np.zeros(len(columns["length"])), *scaled]), 1)
+    return np.column_stack([np.zeros(len(columns["length"])), *scaled]).round(1)
 
 
 def _documents(batch: Batch) -> list[str]:
