@@ -12,6 +12,8 @@ It may therefore branch on keywords only, and must not read the clock or anythin
 """
 
 import inspect
+import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -35,6 +37,7 @@ Update = tuple[QuerySet[Any], dict[str, Any]]
 
 # psycopg keeps a plan for each statement and each mix of empty values in it.
 MOST_PLANS = 500
+PLAN_SECONDS = 10
 
 _FIELD_FOR: dict[type, type[models.Field]] = {
     bool: models.BooleanField,
@@ -85,13 +88,29 @@ def _planning_cursor(database: Any, sql: str) -> CursorWrapper:
     database.close_if_health_check_failed()
     if database.connection is None:
         database.ensure_connection()
-    # One for each statement, since psycopg keeps its adapters while a cursor runs the same one.
-    cursors = vars(database.connection).setdefault("compiled_cursors", {})
-    if sql not in cursors:
-        database.connection.prepared_max = MOST_PLANS
-        with database.wrap_database_errors:
-            cursors[sql] = database.Database.Cursor(database.connection)
-    return (database.make_debug_cursor if database.queries_logged else database.make_cursor)(cursors[sql])
+    with database.wrap_database_errors:
+        if not hasattr(database.connection, "plans"):
+            database.connection.plans = _Plans(database.connection, database.Database.Cursor)
+        cursor = database.connection.plans.cursor_for(sql)
+    return (database.make_debug_cursor if database.queries_logged else database.make_cursor)(cursor)
+
+
+class _Plans:
+    """What one PostgreSQL connection keeps between statements."""
+
+    def __init__(self, connection: Any, cursor_class: type) -> None:
+        connection.prepared_max = MOST_PLANS
+        self.connection = connection
+        # One for each statement, since psycopg keeps its adapters while a cursor runs the same one.
+        self.cursors: dict[str, Any] = defaultdict(lambda: cursor_class(connection))
+        self.made_at = time.monotonic()
+
+    def cursor_for(self, sql: str) -> Any:
+        # A plan made for an empty table reads all of it, and would go on doing so as the table grows.
+        if (now := time.monotonic()) - self.made_at > PLAN_SECONDS:
+            self.made_at = now
+            self.connection.execute("DISCARD PLANS")
+        return self.cursors[sql]
 
 
 def _call_with_placeholders(build: Callable[..., R], shape: dict[str, Any]) -> R:

@@ -6,7 +6,9 @@ from random import Random
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from marketplace import compiled
-from marketplace.models import GOLD_FOR_ROLE, Campaign, GoldState, GoldUnit, Lease, Role, Standing
+from marketplace.models import GOLD_FOR_ROLE, Campaign, GoldKind, GoldState, GoldUnit, Lease, Role, Standing
+
+LOWEST_FINGERPRINT = -(2**63)
 
 
 def active(campaign: Campaign | int, role: str) -> QuerySet[GoldUnit]:
@@ -15,7 +17,8 @@ def active(campaign: Campaign | int, role: str) -> QuerySet[GoldUnit]:
 
 def dice(standing: Standing) -> Random:
     """Chance that a worker cannot foresee, and that a simulation with the same seed repeats."""
-    return Random(f"{standing.member.campaign.seed}:{standing.pk}:{standing.leases_taken}")
+    member = standing.member
+    return Random(f"{member.campaign.seed}:{member.pseudonym}:{standing.role}:{standing.leases_taken}")
 
 
 def usual_share(campaign: Campaign, role: str) -> float:
@@ -30,21 +33,35 @@ def unseen_by_answer(standing: Standing) -> dict[str, list[int]]:
     return dict(unseen)
 
 
+def _unseen_units(campaign_id: int, member_id: int, role: str) -> QuerySet[GoldUnit]:
+    leases = Lease.objects.filter(member=member_id)
+    # Most units have no segment; the OR also keeps the planner from reading all of the worker's leases.
+    is_new_segment = Q(segment=None) | ~Exists(leases.filter(segment=OuterRef("segment")))
+    units = active(campaign_id, role).filter(~Exists(leases.filter(gold=OuterRef("pk"))), is_new_segment)
+    return units.order_by("fingerprint")
+
+
 @compiled.select
 def _unseen(campaign_id: int, member_id: int, *, role: str) -> QuerySet[GoldUnit, tuple[int, str]]:
-    leases = Lease.objects.filter(member=member_id)
-    shown = leases.filter(gold__isnull=False).values("gold")
-    units = active(campaign_id, role).exclude(pk__in=shown)
-    # Most units have no segment; the OR also keeps the planner from reading all of the worker's leases.
-    units = units.filter(Q(segment=None) | ~Exists(leases.filter(segment=OuterRef("segment"))))
-    return units.order_by("pk").values_list("pk", "answer")
+    return _unseen_units(campaign_id, member_id, role).values_list("pk", "answer")
+
+
+@compiled.select
+def _first_unseen(campaign_id: int, member_id: int, start: int, *, role: str, answer: str) -> QuerySet[GoldUnit]:
+    units = _unseen_units(campaign_id, member_id, role).filter(fingerprint__gte=start)
+    return (units.filter(answer=answer) if answer else units)[:1]
 
 
 def draw(standing: Standing, share: float) -> GoldUnit | None:
-    """A unit, `share` of the time. Each answer is as likely as another, however lopsided the gold is."""
+    """A unit, `share` of the time. Yes is as likely as no, however lopsided the gold is."""
     chance = dice(standing)
     if chance.random() >= share:
         return None
-    unseen = unseen_by_answer(standing)
-    standing.out_of_gold = not unseen
-    return compiled.get(GoldUnit, chance.choice(unseen[chance.choice(sorted(unseen))])) if unseen else None
+    # Fingerprints are spread evenly, so the first one after a random point is a random unit.
+    point = chance.randrange(LOWEST_FINGERPRINT, -LOWEST_FINGERPRINT)
+    wanted = chance.choice(["yes", "no"]) if GOLD_FOR_ROLE[standing.role] == GoldKind.PAIR else ""
+    for answer, start in [(wanted, point), (wanted, LOWEST_FINGERPRINT), ("", LOWEST_FINGERPRINT)]:
+        if units := _first_unseen(standing.campaign_id, standing.member_id, start, role=standing.role, answer=answer):
+            break
+    standing.out_of_gold = not units
+    return compiled.first(units)

@@ -25,7 +25,7 @@ from validation.votes import NO, YES, as_gold_answer
 from workflow import grading, rulings
 from workflow.desk import Desk
 
-# Each draw reads the ids of a worker's unseen units.
+# Each quiz question reads the ids of a worker's unseen units.
 MAX_UNITS = 10_000
 
 

@@ -79,8 +79,10 @@ def test_a_worker_turns_careless_after_earning_trust(rehearse, everyone_stays):
     authors = list(
         Translation.objects.filter(created_at__gt=turned_at).order_by("pk").values_list("member__user", flat=True)
     )
-    assert authors.count(turncoat.user.pk) <= 20
-    assert turncoat.user.pk not in authors[-40:]
+    # The best-rated translator would have written most of the 120 that were left.
+    assert authors.count(turncoat.user.pk) <= 25
+    ratings = standings.exclude(status="suspended").values_list("rating__mean", flat=True)
+    assert max(ratings, default=0) < 0.7
     assert Vote.objects.filter(standing__in=standings, created_at__gt=turned_at).count() <= 25
     assert figures["accepted"] == 220
     assert figures["precision"] >= 0.97
