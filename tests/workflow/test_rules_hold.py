@@ -27,8 +27,6 @@ class Run:
         self.campaign = make_campaign(12, budget="0.15", gold_units=12, vote_gold_percent=20, **settings)
         type(self.campaign).objects.update(seed=str(seed))
         self.crowd = [Worker(self.campaign) for _ in range(5)]
-        for number, worker in enumerate(self.crowd):
-            self.campaign.members.filter(user=worker.user).update(pseudonym=f"w{number}")
         self.shown, self.receipts, self.skipped = [], {}, set()
 
     def lease(self):
