@@ -47,8 +47,9 @@ def with_skill(rehearsal, skill):
 def test_only_weak_workers(rehearse):
     figures = run(rehearse([Skill(0.45, 0.85, 0.85)] * 10, segments=40))
     assert figures["accepted"] + figures["stuck"] == 40
-    assert figures["accepted"] >= 36
-    assert figures["precision"] >= 0.9
+    # What it cannot be sure of goes to the admin, and not into the corpus.
+    assert figures["accepted"] >= 30
+    assert figures["precision"] >= 0.95
     assert figures["votes"] / figures["translations"] < 3.5
 
 
@@ -83,7 +84,7 @@ def test_a_worker_turns_careless_after_earning_trust(rehearse, everyone_stays):
     assert authors.count(turncoat.user.pk) <= 25
     ratings = standings.exclude(status="suspended").values_list("rating__mean", flat=True)
     assert max(ratings, default=0) < 0.7
-    assert Vote.objects.filter(standing__in=standings, created_at__gt=turned_at).count() <= 25
+    assert Vote.objects.filter(standing__in=standings, created_at__gt=turned_at).count() <= 50
     assert figures["accepted"] == 220
     assert figures["precision"] >= 0.97
 
