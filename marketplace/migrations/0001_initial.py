@@ -883,6 +883,8 @@ class Migration(migrations.Migration):
                 ("amount", models.BigIntegerField()),
                 ("carried", models.BigIntegerField()),
                 ("part", models.PositiveIntegerField()),
+                ("after_entry", models.BigIntegerField()),
+                ("last_entry", models.BigIntegerField()),
                 (
                     "batch",
                     models.ForeignKey(
@@ -1361,27 +1363,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="BatchedEarning",
-            fields=[
-                (
-                    "entry",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        primary_key=True,
-                        related_name="batched",
-                        serialize=False,
-                        to="marketplace.ledgerentry",
-                    ),
-                ),
-                (
-                    "batch",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="earnings", to="marketplace.batch"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Budget",
             fields=[
                 (
@@ -1493,6 +1474,14 @@ class Migration(migrations.Migration):
             model_name="payout",
             constraint=models.CheckConstraint(
                 condition=models.Q(("amount__gt", 0), ("carried__gte", 0)), name="payout_above_zero"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="payout",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("last_entry__gt", models.F("after_entry"))),
+                fields=("member", "after_entry"),
+                name="earnings_batched_once",
             ),
         ),
         migrations.AddIndex(
