@@ -1,12 +1,13 @@
 """What workers have earned, and how much of it is settled."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
-from marketplace.models import BatchStatus, LedgerEntry, Member, Participation, Payout, Waiver
+from marketplace.models import BatchStatus, Campaign, LedgerEntry, Member, Participation, Payout, Waiver
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,16 @@ def annotated(members: QuerySet[Member]) -> QuerySet[Any]:
     )
 
 
-def of_members(members: QuerySet[Member]) -> dict[int, Dues]:
-    return {pk: Dues(*figures) for pk, *figures in annotated(members).values_list("pk", *FIGURES)}
+def of_members(members: QuerySet[Member], earned: Mapping[int, int] | None = None) -> dict[int, Dues]:
+    """`earned` stands in for summing the ledger, which is the slow part."""
+    if earned is None:
+        return {pk: Dues(*figures) for pk, *figures in annotated(members).values_list("pk", *FIGURES)}
+    return {pk: Dues(earned.get(pk, 0), *rest) for pk, *rest in annotated(members).values_list("pk", *FIGURES[1:])}
+
+
+def lock(campaign_id: int) -> None:
+    """Held by whatever settles dues: a batch, a study's reward, a waiver. An answer does not wait for it."""
+    Campaign.objects.select_for_update(no_key=True).filter(pk=campaign_id).values("pk").first()
 
 
 def of(member: Member) -> Dues:

@@ -30,7 +30,7 @@ class LedgerEntrySerializer(EarningSerializer):
 class LedgerQuery(Query):
     worker = Id(source="member", required=False)
     kind = serializers.ChoiceField(PaymentKind.values, required=False)
-    batch = Id(source="batched__batch__number", required=False, help_text="The number of the batch that holds it.")
+    batch = Id(required=False, help_text="The number of the batch that holds it.")
 
 
 class CreditorSerializer(Shape):
@@ -92,8 +92,10 @@ class FileQuery(Shape):
 
 
 @routes.listing("ledger/", LedgerEntrySerializer(), LedgerQuery())
-def list_ledger(call: Call, **filters: Any) -> QuerySet[LedgerEntry]:
-    return call.campaign.ledger.filter(**filters)
+def list_ledger(call: Call, batch: int | None = None, **filters: Any) -> QuerySet[LedgerEntry]:
+    if batch is None:
+        return call.campaign.ledger.filter(**filters)
+    return batches.earnings(get_object_or_404(call.campaign.batches, number=batch)).filter(**filters)
 
 
 @routes.get("owed/", OwedSerializer())

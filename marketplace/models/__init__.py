@@ -14,7 +14,6 @@ from marketplace.models.gold import GOLD_FOR_ROLE, GoldAnswer, GoldKind, GoldSta
 from marketplace.models.money import Budget, LedgerEntry, PaymentKind
 from marketplace.models.payouts import (
     Batch,
-    BatchedEarning,
     BatchStatus,
     Channel,
     Payout,
@@ -35,7 +34,6 @@ __all__ = [
     "Action",
     "Batch",
     "BatchStatus",
-    "BatchedEarning",
     "Budget",
     "Campaign",
     "CampaignStatus",

@@ -1,10 +1,9 @@
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
 from marketplace import clock
 from marketplace.models.campaigns import Campaign, User
-from marketplace.models.money import LedgerEntry
 from marketplace.models.people import Member
 
 
@@ -82,19 +81,21 @@ class Payout(Payee):
     carried = models.BigIntegerField()
     # Which of the batch's files it is in, from 1.
     part = models.PositiveIntegerField()
+    # It holds the worker's ledger entries with `after_entry` < id <= `last_entry`, and so goes on where their last
+    # payout ended. Cancelling the batch sets both to 0.
+    after_entry = models.BigIntegerField()
+    last_entry = models.BigIntegerField()
 
     class Meta:
         constraints = [
             models.UniqueConstraint(name="paid_once_a_batch", fields=["batch", "member"]),
             models.CheckConstraint(name="payout_above_zero", condition=Q(amount__gt=0, carried__gte=0)),
+            models.UniqueConstraint(
+                name="earnings_batched_once",
+                fields=["member", "after_entry"],
+                condition=Q(last_entry__gt=F("after_entry")),
+            ),
         ]
-
-
-class BatchedEarning(models.Model):
-    """An earning's place in a batch. The primary key allows it one, and cancelling the batch frees it."""
-
-    entry = models.OneToOneField(LedgerEntry, models.PROTECT, primary_key=True, related_name="batched")
-    batch = models.ForeignKey(Batch, models.PROTECT, related_name="earnings")
 
 
 class Waiver(models.Model):

@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from formats.payouts import LAYOUTS
 from marketplace import dues, payees
 from marketplace.errors import Refused
-from marketplace.models import BatchedEarning, Payout, Role
+from marketplace.models import Payout, Role
 from tests.pay.helpers import earn, file_of, paid_by_paypal
 from tests.world import Worker, make_campaign
 from workflow.audit import faults
@@ -30,14 +30,14 @@ def test_333_answers_at_three_thousandths_pay_99_cents_and_carry_the_rest():
     first = batches.make(campaign, "paypal")
     reference = f"B1-{worker.member.pseudonym}"
     assert rows(first) == [[f"{worker.user}@example.org", "0.99", "USD", reference, "Your work on Tamil", "PAYPAL"]]
-    assert (first.payouts.get().carried, first.earnings.count()) == (9_000, 333)
+    assert (first.payouts.get().carried, batches.earnings(first).count()) == (9_000, 333)
 
     batches.mark_paid(first)
     with pytest.raises(Refused, match="Nobody"):
         batches.make(campaign, "paypal")
     worker.translate()
     second = batches.make(campaign, "paypal")
-    assert (rows(second)[0][1], second.earnings.count(), dues.of(worker.member).owed) == ("0.01", 1, 2_000)
+    assert (rows(second)[0][1], batches.earnings(second).count(), dues.of(worker.member).owed) == ("0.01", 1, 2_000)
     assert faults() == []
 
 
@@ -84,17 +84,37 @@ def test_a_cancelled_batch_frees_its_earnings_and_can_never_be_paid():
     batches.mark_paid(second)
     with pytest.raises(Refused, match="already paid"):
         batches.cancel(second)
-    assert (dues.of(worker.member).paid, second.earnings.count()) == (1_000_000, 1)
+    assert (dues.of(worker.member).paid, batches.earnings(second).count()) == (1_000_000, 1)
 
 
 def test_the_database_keeps_an_earning_in_one_batch_and_one_batch_open():
     earn(paid_by_paypal(campaign := make_campaign()), "1")
     first = batches.make(campaign, "paypal")
     other = campaign.batches.create(number=2, channel="bank", decimals=2)
+    again = first.payouts.get()
+    again.pk, again.batch = None, other
     with pytest.raises(IntegrityError), transaction.atomic():
-        BatchedEarning.objects.create(entry=first.earnings.get().entry, batch=other)
+        again.save()
     with pytest.raises(IntegrityError), transaction.atomic():
         campaign.batches.create(number=3, channel="paypal", decimals=2)
+
+
+def test_a_batch_that_was_overtaken_while_it_summed_pays_nothing_again(monkeypatch):
+    """PayPal pays whole forints, which leaves a fraction that the slower batch could take for its own."""
+    earn(worker := paid_by_paypal(campaign := make_campaign(currency="HUF")), "1.50")
+    freeze = batches._freeze
+
+    def overtaken(*arguments):
+        monkeypatch.undo()
+        earn(worker, "0.25")
+        batches.mark_paid(batches.make(campaign, "paypal"))
+        payees.save(worker.user, "bank", "0012345", "Ana", "OTP")
+        return freeze(*arguments)
+
+    monkeypatch.setattr(batches, "_freeze", overtaken)
+    with pytest.raises(Refused, match="Nobody"):
+        batches.make(campaign, "bank")
+    assert (batches.make(campaign, "bank").payouts.get().amount, faults()) == (750_000, [])
 
 
 def test_a_batch_beyond_the_row_limit_is_split_into_files(monkeypatch):
@@ -129,8 +149,10 @@ def test_the_audit_finds_an_overpayment_and_a_lost_claim():
         "A worker was paid more than they earned",
         "A worker's payouts exceed the earnings in their batches",
     }
+    Payout.objects.update(amount=1_000_000, after_entry=1)
+    assert [fault.rule for fault in faults()] == ["An earning is in two batches, or was passed over"]
     campaign.batches.update(status="cancelled", closed_at=batch.created_at)
-    assert [fault.rule for fault in faults()] == ["An earning is in a batch that does not pay its worker"]
+    assert [fault.rule for fault in faults()] == ["An earning is in a cancelled batch"]
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
 from contextlib import suppress
 
 import pytest
+from django.db import connection, transaction
 
 from marketplace import dues
 from marketplace.errors import Refused
-from marketplace.models import Batch, Participation
+from marketplace.models import Batch, Participation, Payout
 from tests.pay.helpers import Participant, earn, make_study, paid_by_paypal
 from tests.workflow.test_races import at_once
 from tests.world import make_campaign
@@ -33,7 +34,44 @@ def test_admins_clicking_at_once_make_one_batch_while_work_goes_on():
     assert made[:8].count(True) == 1
     batch = Batch.objects.get()
     for payout in batch.payouts.all():
-        assert payout.amount == sum(row.entry.amount for row in batch.earnings.filter(entry__member=payout.member))
+        assert payout.amount == sum(entry.amount for entry in batches.earnings(batch).filter(member=payout.member))
+    assert faults() == []
+
+
+def test_a_worker_answers_while_a_batch_holds_its_locks():
+    earn(worker := paid_by_paypal(campaign := make_campaign()), "1")
+
+    def answer_without_waiting():
+        with connection.cursor() as cursor:
+            cursor.execute("SET lock_timeout = '1s'")
+        return worker.translate()
+
+    with transaction.atomic():
+        batch = batches.make(campaign, "paypal")
+        at_once([answer_without_waiting])
+    assert (batches.earnings(batch).count(), dues.of(worker.member).owed) == (1, campaign.translation_price)
+
+
+def test_each_earning_ends_in_exactly_one_paid_batch():
+    campaign = make_campaign(60)
+    crowd = [paid_by_paypal(campaign) for _ in range(3)]
+
+    def pay_or_cancel(times):
+        for turn in range(times):
+            with suppress(Refused):
+                (batches.cancel if turn % 3 == 1 else batches.mark_paid)(batches.make(campaign, "paypal"))
+
+    answers = [lambda worker=worker: [worker.translate() for _ in range(15)] for worker in crowd]
+    bonuses = [lambda worker=worker: [earn(worker, "0.05") for _ in range(15)] for worker in crowd]
+    at_once([*answers, *bonuses, *[lambda: pay_or_cancel(12)] * 3])
+    pay_or_cancel(1)
+    batched = []
+    for payout in Payout.objects.filter(batch__status="paid"):
+        entries = batches.earnings(payout.batch).filter(member=payout.member)
+        assert payout.amount == sum(entry.amount for entry in entries)
+        batched += [entry.pk for entry in entries]
+    assert sorted(batched) == sorted(campaign.ledger.values_list("pk", flat=True))
+    assert Batch.objects.filter(status="paid").count() > 1
     assert faults() == []
 
 

@@ -54,6 +54,16 @@ def test_a_submission_rejected_on_prolific_is_owed_again():
     assert dues.of(participant.member).owed == 20_000
 
 
+def test_a_corrected_outcome_waits_for_the_open_batch_so_that_its_reward_counts():
+    participant = Participant(make_study(make_campaign(), reward=20_000))
+    left = studies.settle(complete(participant), Outcome.LEFT)
+    batch = batches.make(participant.campaign, "prolific")
+    with pytest.raises(Refused, match="open batch"):
+        studies.settle(left, Outcome.COMPLETED)
+    batches.cancel(batch)
+    assert (studies.settle(left, Outcome.COMPLETED).credited, dues.of(participant.member).owed) == (20_000, 0)
+
+
 def test_a_failed_quiz_or_another_country_is_screened_out():
     failing = Participant(make_study(make_campaign(gold_units=12)))
     failing.sit_quiz(misses=5)

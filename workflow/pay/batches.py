@@ -4,40 +4,50 @@ from collections import defaultdict
 from dataclasses import asdict
 from typing import Any
 
-from django.db import connection
-from django.db.models import Count, Max, QuerySet, Sum, Value
+from django.db.models import Count, F, Max, QuerySet, Sum
 from django.utils.text import slugify
 
 from formats.payouts import LAYOUTS, Payment
 from formats.streams import batches as in_groups
-from marketplace import clock, events
+from marketplace import clock, dues, events
 from marketplace.amounts import to_decimal
 from marketplace.errors import Refused
-from marketplace.models import (
-    Action,
-    Batch,
-    BatchedEarning,
-    BatchStatus,
-    Campaign,
-    Channel,
-    LedgerEntry,
-    Payout,
-    User,
-)
+from marketplace.models import Action, Batch, BatchStatus, Campaign, Channel, LedgerEntry, Payout, User
 from marketplace.transactions import transactional
 from workflow.exporting.downloads import CSV, Download
 from workflow.pay import payable
 from workflow.pay.payable import Creditor
 
 
-@transactional
 def make(campaign: Campaign, channel: str, actor: User | None = None, minimum: int = 0) -> Batch:
     """Freeze what the channel's workers are owed. Those owed less than `minimum` wait for a later batch."""
-    # Whatever changes a worker's dues holds their lock. A second admin waits here, and then finds this batch.
-    list(campaign.members.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+    # The ledger is summed with no lock held, so that work goes on. An entry is written under its worker's lock and
+    # never changes, so their entries up to the last one seen here will always come to this sum.
+    sums = (
+        LedgerEntry.objects.filter(member__campaign=campaign).values_list("member").annotate(Sum("amount"), Max("pk"))
+    )
+    earned, last_entry = {pk: amount for pk, amount, _ in sums}, {pk: last for pk, _, last in sums}
+    return _freeze(campaign, channel, actor, max(minimum, 1), earned, last_entry)
+
+
+@transactional
+def _freeze(
+    campaign: Campaign,
+    channel: str,
+    actor: User | None,
+    minimum: int,
+    earned: dict[int, int],
+    last_entry: dict[int, int],
+) -> Batch:
+    # A second admin waits here, and then finds this batch.
+    dues.lock(campaign.pk)
     if waiting := campaign.batches.filter(channel=channel, status=BatchStatus.OPEN).first():
         raise Refused("batch_open", f"Batch {waiting.number} is still open. Mark it paid or cancel it first.")
-    due = [one for one in payable.creditors(campaign) if one.channel == channel and one.payable >= max(minimum, 1)]
+    due = [one for one in payable.creditors(campaign, earned) if one.channel == channel and one.payable >= minimum]
+    paid_up_to = dict(Payout.objects.filter(batch__campaign=campaign).values_list("member").annotate(Max("last_entry")))
+    spans = {pk: (paid_up_to.get(pk, 0), last) for pk, last in last_entry.items()}
+    # Another batch may have been made and paid since the ledger was summed.
+    due = [one for one in due if paid_up_to.get(one.member.pk, 0) <= last_entry[one.member.pk]]
     if not due:
         raise Refused("nothing_to_pay", "Nobody who is paid this way is owed enough for a batch.")
     batch = campaign.batches.create(
@@ -47,11 +57,9 @@ def make(campaign: Campaign, channel: str, actor: User | None = None, minimum: i
         decimals=payable.decimals(channel, campaign.currency),
         note=f"Your work on {' '.join(campaign.name.split())}",
     )
-    Payout.objects.bulk_create(
-        (_payout(batch, one, part) for part, rows in enumerate(_split(channel, due), 1) for one in rows),
-        batch_size=500,
-    )
-    _claim_earnings(batch)
+    files = enumerate(_split(channel, due), 1)
+    payouts = (_payout(batch, one, part, *spans[one.member.pk]) for part, rows in files for one in rows)
+    Payout.objects.bulk_create(payouts, batch_size=500)
     events.log(campaign, Action.BATCH_MADE, actor, batch=batch.number, amount=sum(one.payable for one in due))
     return batch
 
@@ -64,18 +72,26 @@ def _split(channel: str, due: list[Creditor]) -> list[list[Creditor]]:
     return [part for group in groups.values() for part in in_groups(group, LAYOUTS[channel].max_rows or len(group))]
 
 
-def _payout(batch: Batch, one: Creditor, part: int) -> Payout:
+def _payout(batch: Batch, one: Creditor, part: int, after_entry: int, last_entry: int) -> Payout:
     assert one.payee
-    carried = one.dues.owed - one.payable
-    return Payout(batch=batch, member=one.member, amount=one.payable, carried=carried, part=part, **asdict(one.payee))
+    return Payout(
+        batch=batch,
+        member=one.member,
+        amount=one.payable,
+        carried=one.dues.owed - one.payable,
+        part=part,
+        after_entry=after_entry,
+        last_entry=last_entry,
+        **asdict(one.payee),
+    )
 
 
-def _claim_earnings(batch: Batch) -> None:
-    """In one statement, since a batch may cover a million earnings."""
-    free = LedgerEntry.objects.filter(member__in=batch.payouts.values("member"), batched=None)
-    select, parameters = free.values_list("pk", Value(batch.pk)).query.sql_with_params()
-    with connection.cursor() as cursor:
-        cursor.execute(f"INSERT INTO {BatchedEarning._meta.db_table} (entry_id, batch_id) {select}", parameters)
+def earnings(batch: Batch) -> QuerySet[LedgerEntry]:
+    return LedgerEntry.objects.filter(
+        member__payouts__batch=batch,
+        pk__gt=F("member__payouts__after_entry"),
+        pk__lte=F("member__payouts__last_entry"),
+    )
 
 
 @transactional
@@ -87,7 +103,7 @@ def mark_paid(batch: Batch, actor: User | None = None) -> None:
 def cancel(batch: Batch, actor: User | None = None) -> None:
     """Its amounts are owed again, and its earnings are free for the next batch."""
     _close(batch, BatchStatus.CANCELLED, Action.BATCH_CANCELLED, actor)
-    batch.earnings.all().delete()
+    batch.payouts.update(after_entry=0, last_entry=0)
 
 
 def _close(batch: Batch, status: BatchStatus, action: Action, actor: User | None) -> None:

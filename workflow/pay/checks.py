@@ -4,20 +4,11 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, QuerySet, Subquery, Sum
+from django.db.models import F, Max, OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
 from marketplace import clock, dues
-from marketplace.models import (
-    BatchedEarning,
-    BatchStatus,
-    Campaign,
-    LedgerEntry,
-    Member,
-    Outcome,
-    Participation,
-    Payout,
-)
+from marketplace.models import BatchStatus, Campaign, LedgerEntry, Member, Outcome, Participation, Payout
 from workflow.reports.concern import Concern, Level
 
 BATCH_FORGOTTEN_AFTER = timedelta(days=7)
@@ -31,13 +22,17 @@ def rows_at_fault() -> Iterator[tuple[str, QuerySet[Any]]]:
     yield "A worker was paid more than they earned", members.filter(settled__gt=F("earned"))
     yield "An erased worker is still owed", members.filter(user=None, settled__lt=F("earned"))
 
+    cancelled = Payout.objects.filter(batch__status=BatchStatus.CANCELLED)
+    yield "An earning is in a cancelled batch", cancelled.exclude(last_entry=0)
     live = Payout.objects.exclude(batch__status=BatchStatus.CANCELLED)
-    own_row = live.filter(batch=OuterRef("batch"), member=OuterRef("entry__member"))
-    yield "An earning is in a batch that does not pay its worker", BatchedEarning.objects.filter(~Exists(own_row))
+    earlier = live.filter(member=OuterRef("member"), pk__lt=OuterRef("pk")).order_by("-pk")
+    joined = live.filter(after_entry=Coalesce(Subquery(earlier.values("last_entry")[:1]), 0))
+    yield "An earning is in two batches, or was passed over", live.exclude(pk__in=joined)
 
     # A payout may hold fractions carried from earlier batches, so it is each worker's total that must agree.
-    claimed = LedgerEntry.objects.filter(member=OuterRef("pk"), batched__isnull=False).values("member")
-    covered = Coalesce(Subquery(claimed.annotate(sum=Sum("amount")).values("sum")), 0)
+    last = live.filter(member=OuterRef(OuterRef("pk"))).values("member").annotate(last=Max("last_entry"))
+    batched = LedgerEntry.objects.filter(member=OuterRef("pk"), pk__lte=Subquery(last.values("last"))).values("member")
+    covered = Coalesce(Subquery(batched.annotate(sum=Sum("amount")).values("sum")), 0)
     short = members.alias(covered=covered).filter(covered__lt=F("paid") + F("in_open_batches"))
     yield "A worker's payouts exceed the earnings in their batches", short
 

@@ -27,7 +27,10 @@ def obstacle(user: User) -> Refused | None:
 @transactional
 def erase(user: User, *, waive: bool = False) -> None:
     """With `waive`, the worker gives up whatever they are still owed."""
-    members = [people.lock(pk=pk) for pk in user.memberships.order_by("pk").values_list("pk", flat=True)]
+    members = []
+    for pk, campaign_id in user.memberships.order_by("campaign").values_list("pk", "campaign"):
+        dues.lock(campaign_id)
+        members.append(people.lock(pk=pk))
     if refusal := obstacle(user):
         raise refusal
     for member in members:

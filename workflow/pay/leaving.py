@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
-from marketplace import clock
+from marketplace import clock, dues
 from marketplace.errors import Refused
 from marketplace.models import LeaseState, Outcome, Participation, User
 from marketplace.transactions import transactional
@@ -23,6 +23,8 @@ PATIENCE = timedelta(minutes=3)
 @transactional
 def finish(user: User, campaign_id: int, address: str = "") -> Participation:
     """End their study if it has no more work for them. Work that ran out is not their fault, and completes it."""
+    # First, or looking for work could hold the budget's row while this waits for a batch.
+    dues.lock(campaign_id)
     desk = Desk.of_user(user, campaign_id)
     if not (participation := desk.member.participations.order_by("pk").last()):
         raise Refused("not_found", _("You are not in a study."))

@@ -1,5 +1,6 @@
 """Who can be paid now, through which channel, and how much."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from babel.numbers import get_currency_precision
@@ -61,9 +62,9 @@ def decimals(channel: str, currency: str) -> int:
     return LAYOUTS[channel].decimals.get(currency, get_currency_precision(currency))
 
 
-def creditors(campaign: Campaign) -> list[Creditor]:
+def creditors(campaign: Campaign, earned: Mapping[int, int] | None = None) -> list[Creditor]:
     """Everyone who has earned anything, in order of joining."""
-    all_dues = dues.of_members(campaign.members.all())
+    all_dues = dues.of_members(campaign.members.all(), earned)
     details = PayoutDetails.objects.filter(user__memberships__campaign=campaign)
     by_user = {one.pk: Payee(one.method, one.account, one.holder, one.provider) for one in details}
     participations = Participation.objects.filter(study__campaign=campaign).exclude(prolific_pid="")

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.exceptions import ValidationError
-from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Count, F, Max, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
@@ -89,7 +89,7 @@ def close(study: Study, actor: User | None = None) -> None:
 
 def _lock(study: Study) -> Study:
     # The campaign's row, since one id must not start two of its studies at once either.
-    Campaign.objects.select_for_update(no_key=True).get(pk=study.campaign_id)
+    dues.lock(study.campaign_id)
     return Study.objects.get(pk=study.pk)
 
 
@@ -181,6 +181,7 @@ def with_counts(campaign: Campaign) -> QuerySet[Any]:
 @transactional
 def settle(participation: Participation, outcome: str, actor: User | None = None) -> Participation:
     """Set or correct the outcome. Its reward settles their pay for work, while a bonus always comes on top."""
+    dues.lock(participation.study.campaign_id)
     member = people.lock(pk=participation.member_id)
     participation = member.participations.get(pk=participation.pk)
     if outcome == Outcome.WORKING or outcome not in Outcome.values:
@@ -189,17 +190,19 @@ def settle(participation: Participation, outcome: str, actor: User | None = None
         raise Refused("erased", "This participant has erased their account.")
     if outcome == participation.outcome:
         return participation
+    study, owing = participation.study, dues.of(member)
     if participation.outcome == Outcome.WORKING:
         leases.release(leases.held_by(member))
         member.standings.update(active_at=None)
         participation.ended_at = clock.now()
+    elif owing.in_open_batches:
+        # The reward could not count towards what the batch holds, which would be owed again if it were cancelled.
+        raise Refused("batch_open", "This participant is in an open batch. Mark it paid or cancel it first.")
 
-    study, owing = participation.study, dues.of(member)
     rewards: dict[str, int] = {Outcome.COMPLETED: study.reward, Outcome.SCREENED_OUT: study.screened_out_reward}
-    unsent_bonuses = member.earnings.filter(kind=PaymentKind.BONUS, batched=None).aggregate(
-        sum=Sum("amount", default=0)
-    )
-    owed_for_work = max(owing.owed + participation.credited - unsent_bonuses["sum"], 0)
+    batched = member.payouts.aggregate(last=Max("last_entry", default=0))["last"]
+    unsent_bonuses = member.earnings.filter(kind=PaymentKind.BONUS, pk__gt=batched).values_list("amount", flat=True)
+    owed_for_work = max(owing.owed + participation.credited - sum(unsent_bonuses), 0)
     participation.outcome, participation.reward = outcome, rewards.get(outcome, 0)
     participation.credited = min(participation.reward, owed_for_work)
     participation.save()
