@@ -59,27 +59,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Rating",
-            fields=[
-                (
-                    "standing",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="rating",
-                        serialize=False,
-                        to="marketplace.standing",
-                    ),
-                ),
-                ("mean", models.FloatField()),
-                ("spread", models.FloatField()),
-                ("evidence", models.PositiveIntegerField()),
-                ("on_good", models.FloatField(blank=True, null=True)),
-                ("on_bad", models.FloatField(blank=True, null=True)),
-                ("usual_pair", models.JSONField(blank=True, default=list)),
-            ],
-        ),
-        migrations.CreateModel(
             name="AuditSample",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -169,6 +148,43 @@ class Migration(migrations.Migration):
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="job_requests",
+                        to="marketplace.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Rating",
+            fields=[
+                (
+                    "standing",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="rating",
+                        serialize=False,
+                        to="marketplace.standing",
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("translator", "Translator"), ("validator", "Validator"), ("ranker", "Ranker")],
+                        max_length=10,
+                    ),
+                ),
+                ("mean", models.FloatField()),
+                ("spread", models.FloatField()),
+                ("evidence", models.PositiveIntegerField()),
+                ("on_good", models.FloatField(blank=True, null=True)),
+                ("on_bad", models.FloatField(blank=True, null=True)),
+                ("usual_pair", models.JSONField(blank=True, default=list)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
                         to="marketplace.campaign",
                     ),
                 ),
@@ -268,6 +284,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="jobrequest",
             constraint=models.UniqueConstraint(fields=("campaign", "job"), name="job_requested_once"),
+        ),
+        migrations.AddIndex(
+            model_name="rating",
+            index=models.Index(fields=["campaign", "role", "-mean"], name="rating_best_first"),
         ),
         migrations.AddConstraint(
             model_name="suspicion",
