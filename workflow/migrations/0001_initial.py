@@ -204,6 +204,21 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Subtotal",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("last_entry", models.BigIntegerField(unique=True)),
+                ("created_at", models.DateTimeField()),
+                ("amount", models.BigIntegerField()),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="subtotals", to="marketplace.campaign"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Suspicion",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -226,6 +241,28 @@ class Migration(migrations.Migration):
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="suspicions",
+                        to="marketplace.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("role", models.CharField(blank=True, max_length=10)),
+                ("kind", models.CharField(blank=True, max_length=10)),
+                ("count", models.BigIntegerField()),
+                ("gold", models.BigIntegerField()),
+                ("paid", models.BigIntegerField()),
+                ("seconds", models.FloatField()),
+                ("last_entry", models.BigIntegerField()),
+                (
+                    "member",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tallies",
                         to="marketplace.member",
                     ),
                 ),
@@ -292,5 +329,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="suspicion",
             constraint=models.UniqueConstraint(fields=("member", "sign"), name="suspicion_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="tally",
+            constraint=models.UniqueConstraint(fields=("member", "role", "kind"), name="tally_once"),
         ),
     ]
