@@ -12,14 +12,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from marketplace.errors import Refused
-from marketplace.models import Action, LeaseKind, LeaseState, SegmentStatus, StandingStatus
-from marketplace.pay_rate import hourly_rates
+from marketplace.models import Action, LeaseKind, SegmentStatus, StandingStatus
 from translation.models import Translation, TranslationStatus
 from translation.reasons import CHECK_REASONS
 from validation.models import Vote
 from workbench import posted, wording
 from workbench.access import member_or_404, user_of, wants_fragment
 from workflow import work
+from workflow.reports import tallies
+from workflow.reports.pay import hourly_rates
 
 PAGE_SIZE = 20
 SETTLED = (SegmentStatus.ACCEPTED, SegmentStatus.DROPPED)
@@ -45,11 +46,12 @@ def record(request: HttpRequest, campaign_id: int) -> HttpResponse:
     history = {(event.created_at.date(), wording.standing_change(event)): event for event in events}
     # A contested answer stays listed after the unit is corrected, so that the worker learns the outcome.
     missed = member.gold_answers.exclude(given=F("gold__answer"), contested_at=None).select_related("gold", "lease")
+    done = tallies.of(member.campaign.members.filter(pk=member.pk))
     context = {
         "member": member,
         "campaign": member.campaign,
-        "hourly_rate": hourly_rates(member.campaign, [member.pk]).get(member.pk),
-        "answers": member.leases.filter(state=LeaseState.ANSWERED).exclude(kind=LeaseKind.QUIZ).count(),
+        "hourly_rate": hourly_rates(done).get(member.pk),
+        "answers": sum(tally.count for tally in done if tally.role and tally.kind != LeaseKind.QUIZ),
         "statuses": dict(member.translations.exclude(PASSED_OVER).values_list("status").annotate(Count("pk"))),
         "history": [(event, text) for (_day, text), event in history.items()],
         "page": Paginator(missed.order_by("-pk"), PAGE_SIZE).get_page(request.GET.get("page")),

@@ -1,4 +1,4 @@
-"""Once a minute, find what a crash left undone."""
+"""Once a minute, find what a crash left undone, and do what depends on the time."""
 
 from django.db.models import Exists, OuterRef
 from django_q.models import Schedule
@@ -9,6 +9,7 @@ from marketplace.models import Campaign, CampaignStatus, Segment
 from marketplace.transactions import transactional
 from workflow import deciding, importing, jobs
 from workflow.quality import background
+from workflow.reports import tallies
 from workflow.trust import fraud
 
 
@@ -23,6 +24,7 @@ def sweep() -> None:
         jobs.request(background.tend, campaign.pk)
     for campaign in Campaign.objects.filter(Exists(Segment.objects.filter(campaign=OuterRef("pk"), pending=True))):
         jobs.request(deciding.decide_pending, campaign.pk)
+    tallies.catch_up()
 
 
 def schedule() -> None:

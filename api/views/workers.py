@@ -16,7 +16,7 @@ from marketplace.models import Invitation, LedgerEntry, Member, Role, Standing, 
 from ranking.models import Override
 from workflow import workers as decisions
 from workflow.quality import filtering
-from workflow.reports import workers
+from workflow.reports import quality, workers
 
 routes = Routes("workers")
 WORKER = "workers/<id:worker>/"
@@ -58,6 +58,11 @@ class BonusSerializer(Shape):
     key = serializers.SlugField(max_length=64, help_text="Your own. A second bonus with the same key pays nothing.")
 
 
+def _rows(members: list[Member]) -> list[workers.WorkerRow]:
+    campaign, ids = members[0].campaign, [member.pk for member in members]
+    return workers.workers(campaign, campaign.members.filter(pk__in=ids), quality.records(campaign))
+
+
 def _member(call: Call) -> Member:
     return call.find(call.campaign.members, "worker")
 
@@ -82,7 +87,7 @@ def revoke_invitation(call: Call) -> None:
     people.revoke(call.find(call.campaign.invitations, "invitation"), call.user)
 
 
-@routes.listing("workers/", ROW, WorkerQuery(), show=workers.some)
+@routes.listing("workers/", ROW, WorkerQuery(), show=_rows)
 def list_workers(call: Call, **filters: Any) -> QuerySet[Member]:
     members = call.campaign.members.all()
     return members.filter(pk__in=call.campaign.standings.filter(**filters).values("member")) if filters else members
@@ -90,7 +95,7 @@ def list_workers(call: Call, **filters: Any) -> QuerySet[Member]:
 
 @routes.get(WORKER, ROW)
 def get_worker(call: Call) -> workers.WorkerRow:
-    return workers.some([_member(call)])[0]
+    return _rows([_member(call)])[0]
 
 
 @routes.post(WORKER + "suspend/", StandingChangeSerializer(), ROW)

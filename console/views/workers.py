@@ -65,12 +65,13 @@ class Crowd:
 
 
 def _crowd(campaign: Campaign) -> Crowd:
-    rows = workers.workers(campaign)
+    records = quality.records(campaign)
+    rows = workers.workers(campaign, campaign.members.all(), records)
     by_id = {row.id: row for row in rows}
     return Crowd(
         rows,
         charts.timeline(quality.timeline(campaign), by_id),
-        charts.bubbles(quality.bubbles(campaign), by_id, campaign.first_k),
+        charts.bubbles(quality.bubbles(campaign, records), by_id, campaign.first_k),
     )
 
 
@@ -125,13 +126,12 @@ def detail(request: AdminRequest, campaign: Campaign, member_id: int) -> HttpRes
         with refusals_on(form):
             entry = funding.pay_bonus(member, **form.cleaned_data, actor=request.user)
             return back(request, campaign, f"Paid a bonus of {format_money(entry.amount, campaign.currency)}.")
-    row = workers.worker(member)
+    [row] = workers.workers(campaign, campaign.members.filter(pk=member.pk), recent(quality.records, campaign))
     standings = {standing.role: standing for standing in member.standings.select_related("rank", "rating")}
     context = {
         "campaign": campaign,
         "member": member,
         "row": row,
-        "rank": recent(quality.ranks, campaign).get(member.pk),
         "roles": [(record, standings[record.role], REGION_PROBLEMS.get(record.region_problem)) for record in row.roles],
         "is_refused": any(record.region_problem for record in row.roles),
         "overrides": Override.choices,

@@ -12,12 +12,15 @@ from marketplace.models import Role
 from tests.console.scenes import busy_campaign
 from tests.world import Worker, make_admin, make_campaign, validators
 from workflow import campaigns, jobs, readiness, rulings
-from workflow.reports import attention, quality
+from workflow.reports import attention, quality, workers
 from workflow.reports.overview import overview
 from workflow.reports.pay import task_times
-from workflow.reports.workers import workers
 
 pytestmark = pytest.mark.django_db
+
+
+def rows_of(campaign):
+    return workers.workers(campaign, campaign.members.all(), quality.records(campaign))
 
 
 def codes(campaign):
@@ -78,7 +81,7 @@ def test_a_finished_campaign_costs_what_was_spent_and_counts_its_savings():
 
 def test_the_funnel_and_the_workers_rows_add_up():
     campaign = busy_campaign()
-    figures, rows = overview(campaign), workers(campaign)
+    figures, rows = overview(campaign), rows_of(campaign)
     assert [(cycle.translations, cycle.kept, cycle.rejected, cycle.other) for cycle in figures.funnel] == [(7, 4, 2, 1)]
     assert sum(row.earned for row in rows) == figures.balance.spent == 7 * 10_000 + 6 * 2_000
     assert [(row.translations, row.acceptance) for row in rows if row.translations] == [
@@ -86,6 +89,16 @@ def test_the_funnel_and_the_workers_rows_add_up():
         (3, 2 / 3),
         (1, None),
     ]
+
+
+def test_dropping_a_segment_does_not_count_against_its_translator():
+    campaign = make_campaign()
+    translator = Worker(campaign, Role.TRANSLATOR)
+    rulings.accept(translator.translate())
+    rulings.drop(translator.translate().segment)
+    assert rows_of(campaign)[0].acceptance == 1
+    rulings.correct(translator.translate().segment, "Mi propia versión.")
+    assert rows_of(campaign)[0].acceptance == 1 / 2
 
 
 def test_a_translator_who_starts_well_and_slips_leaves_the_diagonal():
@@ -97,7 +110,8 @@ def test_a_translator_who_starts_well_and_slips_leaves_the_diagonal():
         for verdict in verdicts:
             translator.translate()
             validator.vote(verdict == "y")
-    places = {bubble.member_id: (bubble.early_rank, bubble.overall_rank) for bubble in quality.bubbles(campaign)}
+    bubbles = quality.bubbles(campaign, quality.records(campaign))
+    places = {bubble.member_id: (bubble.early_rank, bubble.overall_rank) for bubble in bubbles}
     assert [places[member] for member in members] == [(1, 2), (2, 1)]
     assert [tick.is_good for tick in quality.timeline(campaign)[members[0]]] == [True] * 3 + [False] * 5
 
@@ -142,7 +156,7 @@ def test_low_pay_is_reported_and_prices_are_suggested_from_measured_time():
             time.advance(timedelta(minutes=2))
             translator.submit(task, text="El autobús sale.", confirmed=True, active_seconds=60)
         assert overview(campaign).median_hourly_rate == 600_000 and "low_pay" in codes(campaign)
-        assert task_times(campaign)[Role.TRANSLATOR].seconds == workers(campaign)[0].seconds_each == 60
+        assert task_times(campaign)[Role.TRANSLATOR].seconds == rows_of(campaign)[0].seconds_each == 60
         assert "low_pay" not in codes(campaigns.change(campaign, hourly_floor=600_000))
 
 

@@ -1,11 +1,10 @@
 """What a data card says about how the corpus was made. Every figure is counted from the campaign's own rows."""
 
-from statistics import median
 
 from django.db.models import Avg, Count, Sum
 
 from formats.huggingface import Facts
-from marketplace import budget, pay_rate
+from marketplace import budget
 from marketplace.amounts import format_money
 from marketplace.models import (
     Campaign,
@@ -18,6 +17,8 @@ from marketplace.models import (
     StandingStatus,
 )
 from translation.models import Origin
+from workflow.reports import tallies
+from workflow.reports.pay import median_hourly_rate
 from workflow.trust import audits
 from workflow.trust.agreement import agreement
 
@@ -55,8 +56,8 @@ def _work(campaign: Campaign) -> dict[str, str]:
     for role, workers, count, price in by_role.order_by("role"):
         mean = format_money(round(price), campaign.currency)
         found[f"{Role(role).value.title()}s"] = f"{workers:,}, who gave {count:,} {ANSWERS[role]}s at a mean of {mean}"
-    if rates := pay_rate.hourly_rates(campaign):
-        hourly = format_money(round(median(rates.values())), campaign.currency, exact=False)
+    if rate := median_hourly_rate(tallies.of(campaign.members.all())):
+        hourly = format_money(rate, campaign.currency, exact=False)
         found["Median worker's pay for an hour on tasks"] = hourly
     spent = budget.balance(campaign).spent
     return found | {"Earned in all, with quizzes, gold and bonuses": format_money(spent, campaign.currency)}

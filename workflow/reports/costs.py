@@ -1,10 +1,10 @@
 """What a campaign has bought, what finishing will cost, and what its policy has saved."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
 
 from marketplace import clock, gold
 from marketplace.models import (
@@ -23,7 +23,8 @@ from marketplace.models import (
 from translation.models import TranslationStatus
 from workflow import readiness
 from workflow.reports.history import Moment
-from workflow.reports.progress import Progress, translations_of
+from workflow.reports.models import Tally
+from workflow.reports.progress import Cycle, Progress
 
 # The estimate from the settings counts for as much as this many settled segments.
 WEIGHT_OF_ESTIMATE = 10
@@ -64,36 +65,27 @@ class Savings:
     amount: int
 
 
-def _answered(campaign: Campaign) -> QuerySet[Lease]:
-    return Lease.objects.filter(
-        member__campaign=campaign, state=LeaseState.ANSWERED, kind__in=[LeaseKind.TASK, LeaseKind.GOLD]
-    )
+def _by_role(rows: Iterable[tuple[str, str, int, int, int]]) -> dict[str, Purchase]:
+    """From rows of a role, a kind of lease, and how many leases, gold units and millionths."""
+    bought = dict.fromkeys(Role.values, Purchase())
+    for role, kind, count, gold_units, paid in rows:
+        if kind in (LeaseKind.TASK, LeaseKind.GOLD):
+            so_far, answers = bought[role], count if kind == LeaseKind.TASK else 0
+            bought[role] = Purchase(so_far.answers + answers, so_far.gold + gold_units, so_far.paid + paid)
+    return bought
 
 
-def _by_role(leases: QuerySet[Lease]) -> dict[str, Purchase]:
-    """In one pass, where grouping would first sort every lease."""
-    sums: dict[str, Any] = {}
-    for role in Role.values:
-        of_role = Q(role=role)
-        sums[f"{role}_answers"] = Count("task", filter=of_role)
-        sums[f"{role}_gold"] = Count("gold", filter=of_role)
-        sums[f"{role}_paid"] = Sum("price", filter=of_role, default=0)
-    found = leases.aggregate(**sums)
-    return {
-        role: Purchase(*(int(found[f"{role}_{name}"]) for name in ("answers", "gold", "paid"))) for role in Role.values
-    }
+def _bought_by(leases: QuerySet[Lease]) -> dict[str, Purchase]:
+    answered = leases.filter(state=LeaseState.ANSWERED)
+    return _by_role(answered.values_list("role", "kind").annotate(Count("pk"), Count("gold"), Sum("price")))
 
 
-def purchases(campaign: Campaign) -> dict[str, Purchase]:
-    return _by_role(_answered(campaign))
-
-
-def undecided(campaign: Campaign) -> dict[str, Purchase]:
+def _undecided(campaign: Campaign) -> dict[str, Purchase]:
     """The part of the purchases that may still settle a segment under way."""
     under_way = campaign.segments.filter(status__in=UNDER_WAY)
-    leases = Lease.objects.filter(segment__in=under_way, state=LeaseState.ANSWERED)
+    leases = Lease.objects.filter(segment__in=under_way)
     rejected = TranslationStatus.REJECTED
-    return _by_role(leases.exclude(translation__status=rejected).exclude(vote__translation__status=rejected))
+    return _bought_by(leases.exclude(translation__status=rejected).exclude(vote__translation__status=rejected))
 
 
 def _settled_by_work(campaign: Campaign) -> QuerySet[Segment]:
@@ -108,8 +100,9 @@ class Spending:
     settled: int
 
     @classmethod
-    def of(cls, campaign: Campaign) -> "Spending":
-        return cls(purchases(campaign), undecided(campaign), _settled_by_work(campaign).count())
+    def of(cls, campaign: Campaign, work: list[Tally]) -> "Spending":
+        bought = _by_role((one.role, one.kind, one.count, one.gold, one.paid) for one in work)
+        return cls(bought, _undecided(campaign), _settled_by_work(campaign).count())
 
     def decided(self, role: str) -> int:
         return self.bought[role].answers - self.undecided[role].answers
@@ -145,7 +138,7 @@ def forecast(campaign: Campaign, progress: Progress, spending: Spending, spent: 
 def _calibration(campaign: Campaign, spending: Spending) -> tuple[int, int]:
     """The worth and number of settled calibration segments. They are bought in full once, and predict nothing."""
     segments = _settled_by_work(campaign).filter(calibration=True)
-    bought = _by_role(Lease.objects.filter(segment__in=segments, state=LeaseState.ANSWERED))
+    bought = _bought_by(Lease.objects.filter(segment__in=segments))
     if not campaign.rank_every_segment:
         bought[Role.RANKER] = replace(bought[Role.RANKER], gold=spending.bought[Role.RANKER].gold)
     return _worth(campaign, bought), segments.count()
@@ -161,7 +154,7 @@ def _segments_a_day(campaign: Campaign, history: list[Moment]) -> float:
     return (first.segments_left - last.segments_left) / ((last.at - first.at) / timedelta(days=1))
 
 
-def savings(campaign: Campaign, spending: Spending) -> Savings | None:
+def savings(campaign: Campaign, spending: Spending, funnel: list[Cycle]) -> Savings | None:
     """None under `fixed` itself, and while nothing is decided."""
     if campaign.policy == Policy.FIXED or not spending.settled:
         return None
@@ -171,7 +164,7 @@ def savings(campaign: Campaign, spending: Spending) -> Savings | None:
         return Savings(
             "translations", bought, under_fixed, (under_fixed - bought) * campaign.translation_price - labelling
         )
-    judged = translations_of(campaign).filter(~Q(status=TranslationStatus.PENDING), confidence__isnull=False).count()
+    judged = sum(cycle.decided_by_votes for cycle in funnel)
     bought, under_fixed = spending.decided(Role.VALIDATOR), judged * campaign.votes_wanted
     usual_gold = round(under_fixed * gold.usual_share(campaign, Role.VALIDATOR))
     extra_gold = max(spending.bought[Role.VALIDATOR].gold - usual_gold, 0)

@@ -8,6 +8,7 @@ from django.db.models import Aggregate, Case, Count, Expression, Max, Min, Query
 
 from marketplace import clock
 from marketplace.models import Campaign, SegmentStatus
+from workflow.reports import tallies
 from workflow.reports.progress import Progress
 
 STEPS = 48
@@ -32,7 +33,8 @@ def burn_down(campaign: Campaign, progress: Progress) -> list[Moment]:
         return []
     times = [start + (end - start) * step / STEPS for step in range(STEPS + 1)]
     done = _running_totals(accepted, "settled_at", Count("pk"), times)
-    spent = _running_totals(campaign.ledger.all(), "created_at", Sum("amount"), times)
+    parts = [_running_totals(part, "created_at", Sum("amount"), times) for part in tallies.payments(campaign)]
+    spent = map(sum, zip(*parts, strict=True))
     return [Moment(at, progress.total - count, paid) for at, count, paid in zip(times, done, spent, strict=True)]
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from marketplace import budget, clock
 from marketplace.budget import Balance
 from marketplace.models import Campaign
-from workflow.reports import costs
+from workflow.reports import costs, tallies
 from workflow.reports.costs import Forecast, Purchase, Savings
 from workflow.reports.history import Moment, burn_down
 from workflow.reports.pay import median_hourly_rate
@@ -36,16 +36,16 @@ class Overview:
 
 
 def overview(campaign: Campaign) -> Overview:
-    counts, balance, spending = progress(campaign), budget.balance(campaign), costs.Spending.of(campaign)
-    history = burn_down(campaign, counts)
+    counts, balance, work = progress(campaign), budget.balance(campaign), tallies.of(campaign.members.all())
+    spending, history, cycles = costs.Spending.of(campaign, work), burn_down(campaign, counts), funnel(campaign)
     return Overview(
         at=clock.now(),
         progress=counts,
         balance=balance,
         purchases=spending.bought,
         forecast=costs.forecast(campaign, counts, spending, balance.spent, history),
-        savings=costs.savings(campaign, spending),
-        funnel=funnel(campaign),
+        savings=costs.savings(campaign, spending, cycles),
+        funnel=cycles,
         burn_down=history,
-        median_hourly_rate=median_hourly_rate(campaign),
+        median_hourly_rate=median_hourly_rate(work),
     )

@@ -1,5 +1,6 @@
 """What an hour of work earns, and how long each kind of task takes."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass
@@ -7,9 +8,10 @@ from statistics import fmean, median
 
 from marketplace import gold
 from marketplace.amounts import MILLION
-from marketplace.models import Campaign, Lease, LeaseKind, LeaseState, Role
-from marketplace.pay_rate import hourly_rates
+from marketplace.models import Campaign, Lease, LeaseKind, Role
 from workflow.methods import rules_of
+from workflow.reports import tallies
+from workflow.reports.models import Tally
 
 PRICE_OF = {Role.TRANSLATOR: "translation_price", Role.VALIDATOR: "vote_price", Role.RANKER: "ballot_price"}
 # Assumed until there is work to measure: seconds for any task, and for each word of its source.
@@ -17,7 +19,9 @@ ASSUMED_SECONDS = {Role.TRANSLATOR: (10, 5.0), Role.VALIDATOR: (4, 0.7), Role.RA
 USUAL_WORDS = 15
 # Longer "words" are phrases in a script without spaces, where about three characters make a word.
 LONGEST_WORD, CHARACTERS_A_WORD = 20, 3
-SAMPLE, LEAST_SAMPLE = 300, 20
+SAMPLE, LEAST_SAMPLE, LATEST_ANSWERS = 300, 20, 3_000
+# Less work than this says nothing about an hour.
+LEAST_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -26,23 +30,31 @@ class TaskTime:
     is_measured: bool
 
 
+def hourly_rates(work: Iterable[Tally]) -> dict[int, int]:
+    """By member id, pay for answers over the time on them, in millionths an hour. Bonuses are left out."""
+    paid: Counter[int] = Counter()
+    seconds: dict[int, float] = defaultdict(float)
+    for tally in work:
+        paid[tally.member_id] += tally.paid if tally.kind else 0
+        seconds[tally.member_id] += tally.seconds
+    return {member: round(paid[member] * 3600 / spent) for member, spent in seconds.items() if spent >= LEAST_SECONDS}
+
+
 def median_of(rates: Iterable[int | None]) -> int | None:
     """Those who have earned nothing, as in a quiz, say nothing about the prices."""
     paid = [rate for rate in rates if rate]
     return round(median(paid)) if paid else None
 
 
-def median_hourly_rate(campaign: Campaign) -> int | None:
-    return median_of(hourly_rates(campaign).values())
+def median_hourly_rate(work: Iterable[Tally]) -> int | None:
+    return median_of(hourly_rates(work).values())
 
 
 def task_times(campaign: Campaign) -> dict[Role, TaskTime]:
     """The median of the latest answers in each role, or a guess from the length of the sources."""
     words = _words_a_source(campaign)
-    latest = Lease.objects.filter(
-        campaign=campaign, kind=LeaseKind.TASK, state=LeaseState.ANSWERED, active_seconds__gt=0
-    ).order_by("-pk")
-    sample = list(latest.values_list("role", "active_seconds")[: len(Role) * SAMPLE])
+    latest = Lease.objects.filter(pk__in=tallies.latest_leases(campaign, LATEST_ANSWERS), kind=LeaseKind.TASK)
+    sample = list(latest.values_list("role", "active_seconds"))
     times = {}
     for role, (overhead, per_word) in ASSUMED_SECONDS.items():
         measured = [seconds for of_role, seconds in sample if of_role == role and seconds]

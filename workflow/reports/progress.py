@@ -52,6 +52,7 @@ class Cycle:
     translations: int
     kept: int
     rejected: int
+    decided_by_votes: int
 
     @property
     def other(self) -> int:
@@ -84,6 +85,7 @@ def funnel(campaign: Campaign) -> list[Cycle]:
             all=Count("pk"),
             kept=Count("pk", filter=Q(chosen=True)),
             rejected=Count("pk", filter=Q(status=TranslationStatus.REJECTED)),
+            decided_by_votes=Count("confidence", filter=~Q(status=TranslationStatus.PENDING)),
         )
         .order_by("cycle")
     )
