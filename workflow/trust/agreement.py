@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from marketplace.models import Campaign, StandingStatus
 from validation import statistics
 from validation.models import Vote
+from workflow.reports.tallies import latest_leases
 
-RECENT_VOTES = 10_000
+LATEST_ANSWERS = 10_000
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,8 @@ class Agreement:
 
 
 def agreement(campaign: Campaign) -> Agreement | None:
-    votes = Vote.objects.filter(standing__campaign=campaign, standing__status=StandingStatus.TRUSTED)
-    cast = Counter(votes.order_by("-pk").values_list("translation", "is_yes")[:RECENT_VOTES])
+    votes = Vote.objects.filter(lease__in=latest_leases(campaign, LATEST_ANSWERS))
+    cast = Counter(votes.filter(standing__status=StandingStatus.TRUSTED).values_list("translation", "is_yes"))
     tallies = [(cast[pk, True], cast[pk, False]) for pk in {pk for pk, _ in cast}]
     tallies = [(yes, no) for yes, no in tallies if yes + no > 1]
     return Agreement(len(tallies), *statistics.agreement(tallies)) if tallies else None

@@ -3,22 +3,34 @@
 from collections import defaultdict
 from datetime import timedelta
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
 from django.db.models.functions import Length
 
 from marketplace import clock, events
-from marketplace.models import Action, Campaign, LeaseState, Member, Standing, StandingStatus, User
+from marketplace.models import (
+    Action,
+    Campaign,
+    Lease,
+    LeaseKind,
+    LeaseState,
+    Member,
+    Role,
+    Standing,
+    StandingStatus,
+    User,
+)
 from marketplace.transactions import transactional
 from translation.models import MachineTranslation, Origin, Translation
 from validation import suspicion
 from validation.models import Vote
 from validation.suspicion import Favour, Finding, Read, Sign, Written
 from workflow import jobs
+from workflow.reports.tallies import latest_leases
 from workflow.trust.models import Examination, Suspicion
 
 EVERY = timedelta(minutes=10)
 RECENT_ANSWERS = 200
-RECENT_VOTES = 50_000
+CAMPAIGNS_ANSWERS = 50_000
 
 _SUMMARIES = {
     Sign.PASTING: "Pasted most of the text in {hits} of {answers} recent translations.",
@@ -32,7 +44,7 @@ _SUMMARIES = {
 
 def request_due() -> None:
     """Have every campaign examined that has seen work since its last examination."""
-    since = Standing.objects.filter(campaign=OuterRef("pk"), active_at__gte=OuterRef("examination__examined_at"))
+    since = Standing.objects.filter(campaign=OuterRef("pk"), leased_at__gte=OuterRef("examination__examined_at"))
     due = Q(examination=None, launched_at__isnull=False) | Q(
         Exists(since), examination__examined_at__lt=clock.now() - EVERY
     )
@@ -47,20 +59,33 @@ def examine_everyone(campaign: Campaign) -> None:
 
 
 def examine(campaign_id: int) -> None:
+    """Workers go in the order of their last task, so that a large crowd's next turn goes on from there."""
     campaign, started = Campaign.objects.get(pk=campaign_id), clock.now()
-    active = campaign.standings.all()
-    if last := Examination.objects.filter(campaign=campaign).first():
-        active = active.filter(active_at__gte=last.examined_at)
-    favours = _favours(campaign)
-    for member in campaign.members.filter(Q(pk__in=active.values("member")) | Q(pk__in=favours)):
-        findings = suspicion.in_translations(_written(member)) + suspicion.in_votes(_read(member))
-        states = member.leases.order_by("-pk").values_list("state", flat=True)[:RECENT_ANSWERS]
-        findings += suspicion.in_skips([state == LeaseState.SKIPPED for state in states])
-        found = {finding.sign: (_summary(finding), finding.segment_ids) for finding in findings}
-        if member.pk in favours:
-            found[Sign.FAVOURITISM] = (favours[member.pk], [])
-        _keep(member, found)
-    Examination.objects.update_or_create(campaign=campaign, defaults={"examined_at": started})
+    for member_id, summary in _favours(campaign).items():
+        _keep(campaign, member_id, Sign.FAVOURITISM, summary, [])
+    last = Examination.objects.filter(campaign=campaign).first()
+    reached = last.examined_at if last else campaign.created_at
+    members = campaign.members.annotate(leased_at=Max("standings__leased_at"))
+    waiting = iter(members.filter(leased_at__gte=reached).order_by("leased_at"))
+    for _ in jobs.turns(examine, campaign_id):
+        if not (member := next(waiting, None)):
+            reached = started
+            break
+        for finding in _findings(member):
+            _keep(campaign, member.pk, finding.sign, _summary(finding), finding.segment_ids)
+        reached = member.leased_at
+    Examination.objects.update_or_create(campaign=campaign, defaults={"examined_at": reached})
+
+
+def _findings(member: Member) -> list[Finding]:
+    states = member.leases.order_by("-pk").values_list("state", flat=True)[:RECENT_ANSWERS]
+    skips = [state == LeaseState.SKIPPED for state in states]
+    return suspicion.in_translations(_written(member)) + suspicion.in_votes(_read(member)) + suspicion.in_skips(skips)
+
+
+def _latest(member: Member, role: Role) -> QuerySet[Lease]:
+    answered = member.leases.filter(role=role, kind=LeaseKind.TASK, state=LeaseState.ANSWERED)
+    return answered.order_by("-pk")[:RECENT_ANSWERS]
 
 
 def _summary(finding: Finding) -> str:
@@ -68,7 +93,7 @@ def _summary(finding: Finding) -> str:
 
 
 def _written(member: Member) -> list[Written]:
-    recent = Translation.objects.filter(member=member, lease__isnull=False).order_by("-pk")[:RECENT_ANSWERS]
+    recent = Translation.objects.filter(lease__in=_latest(member, Role.TRANSLATOR)).order_by("-pk")
     rows = list(recent.values_list("segment", "text", "created_at", "lease__taken_at", "pasted_share", "origin"))
     machine = defaultdict(list)
     for segment_id, text in MachineTranslation.objects.filter(segment__in=[row[0] for row in rows]).values_list(
@@ -84,7 +109,7 @@ def _written(member: Member) -> list[Written]:
 
 
 def _read(member: Member) -> list[Read]:
-    recent = Vote.objects.filter(standing__member=member).order_by("-pk")[:RECENT_ANSWERS]
+    recent = Vote.objects.filter(lease__in=_latest(member, Role.VALIDATOR)).order_by("-pk")
     size = Length("translation__text") + Length("translation__segment__source")
     rows = recent.values_list("translation__segment", size, "created_at", "lease__taken_at")
     return [Read(segment_id, length, (sent - taken).total_seconds()) for segment_id, length, sent, taken in rows]
@@ -92,9 +117,7 @@ def _read(member: Member) -> list[Read]:
 
 def _favours(campaign: Campaign) -> dict[int, str]:
     """By validator's member id, what they do for whom."""
-    votes = Vote.objects.filter(standing__campaign=campaign, translation__member__isnull=False)
-    if oldest := votes.order_by("-pk").values_list("pk", flat=True)[RECENT_VOTES : RECENT_VOTES + 1]:
-        votes = votes.filter(pk__gt=oldest[0])
+    votes = Vote.objects.filter(lease__in=latest_leases(campaign, CAMPAIGNS_ANSWERS), translation__member__isnull=False)
     rows = votes.values_list("standing__member", "translation__member").annotate(
         yes=Count("pk", Q(is_yes=True)), all=Count("pk")
     )
@@ -116,12 +139,10 @@ def _tell(favour: Favour, translator: str, is_mutual: bool) -> str:
     )
 
 
-@transactional
-def _keep(member: Member, found: dict[Sign, tuple[str, list[int]]]) -> None:
+def _keep(campaign: Campaign, member_id: int, sign: Sign, summary: str, segment_ids: list[int]) -> None:
     """A sign stays until the admin dismisses it, so that a spell of honest work does not bury it."""
-    for sign, (summary, segment_ids) in found.items():
-        evidence = {"campaign_id": member.campaign_id, "summary": summary, "segment_ids": segment_ids}
-        Suspicion.objects.update_or_create(member=member, sign=sign, defaults=evidence)
+    evidence = {"campaign": campaign, "summary": summary, "segment_ids": segment_ids}
+    Suspicion.objects.update_or_create(member_id=member_id, sign=sign, defaults=evidence)
 
 
 def open_suspicions(campaign: Campaign) -> QuerySet[Suspicion]:

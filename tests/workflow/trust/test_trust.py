@@ -162,3 +162,21 @@ def test_habitual_skipping_is_a_sign(db):
         worker.skip(worker.next())
     fraud.examine(campaign.pk)
     assert fraud.open_suspicions(campaign).get().summary.startswith("Skipped 12 of 12")
+
+
+def test_a_large_crowd_is_examined_over_several_turns_with_those_who_have_left(db, monkeypatch):
+    def two_a_turn(job, campaign_id):
+        yield from [None] * 2
+        jobs.request(job, campaign_id)
+
+    campaign = make_campaign(12)
+    for worker in [Worker(campaign) for _ in range(3)]:
+        for _ in range(12):
+            worker.skip(worker.next())
+    # As when a Prolific study ends.
+    campaign.standings.update(active_at=None)
+    monkeypatch.setattr(jobs, "turns", two_a_turn)
+    fraud.examine(campaign.pk)
+    assert fraud.open_suspicions(campaign).count() == 2
+    jobs.run_waiting()
+    assert fraud.open_suspicions(campaign).count() == 3
