@@ -8,11 +8,13 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from marketplace import flags
 from marketplace.errors import Refused
 from marketplace.models import UNDER_WAY, UNSTARTED, Flag, Segment, SegmentStatus, User
-from translation.models import Translation
+from translation.models import Translation, TranslationStatus
 from workflow import rulings
 
 # Each is a transaction of its own, so that workers go on meanwhile, and one request does this many.
 LIMIT = 500
+# Accepting in bulk never overturns the admin's own rejection.
+_ACCEPTABLE = Translation.objects.exclude(ruled=True, status=TranslationStatus.REJECTED)
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Ruling:
 @dataclass(frozen=True)
 class Outcome:
     done: int
+    # Left as they were, as a segment is that cannot be reopened while its translation is gold.
+    refused: int
     has_more: bool
 
 
@@ -34,7 +38,8 @@ def _accept_best(segment: Segment, actor: User | None) -> None:
     """The rankers' or the model's favourite, or else the one that validators doubted least."""
     decision = segment.decisions.order_by("pk").last()
     by_merit = (F("confidence").desc(nulls_last=True), F("score").desc(nulls_last=True), "-cycle")
-    rulings.accept(decision.best if decision else segment.translations.order_by(*by_merit)[0], actor)
+    found = list(_ACCEPTABLE.filter(segment=segment).order_by(*by_merit))
+    rulings.accept(decision.best if decision and decision.best in found else found[0], actor)
 
 
 def _drop(segment: Segment, actor: User | None) -> None:
@@ -48,7 +53,7 @@ RULINGS = {
     "accept": Ruling(
         "Accept the best translation",
         "Accepted",
-        _UNSETTLED & Q(Exists(Translation.objects.filter(segment=OuterRef("pk")))),
+        _UNSETTLED & Q(Exists(_ACCEPTABLE.filter(segment=OuterRef("pk")))),
         _accept_best,
     ),
     "reopen": Ruling(
@@ -72,6 +77,13 @@ def apply(name: str, segments: QuerySet[Segment], actor: User | None = None) -> 
         raise Refused("bad_action", "Choose what to do with the segments.")
     ruling = RULINGS[name]
     due = list(segments.filter(ruling.applies_to).order_by("pk")[: LIMIT + 1])
+    done, refusals = 0, []
     for segment in due[:LIMIT]:
-        ruling.apply(segment, actor)
-    return Outcome(min(len(due), LIMIT), len(due) > LIMIT)
+        try:
+            ruling.apply(segment, actor)
+            done += 1
+        except Refused as refusal:
+            refusals.append(refusal)
+    if refusals and not done:
+        raise refusals[0]
+    return Outcome(done, len(refusals), len(due) > LIMIT)

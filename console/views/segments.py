@@ -84,6 +84,8 @@ def rule(request: AdminRequest, campaign: Campaign) -> HttpResponse:
     outcome = bulk_rulings.apply(name, chosen, request.user)
     if not outcome.done:
         raise Refused("nothing_done", "That applies to none of these segments, so nothing was changed.")
+    if outcome.refused:
+        messages.warning(request, f"{counted(outcome.refused, 'segment')} could not be changed. Try one to see why.")
     if outcome.has_more:
         messages.warning(request, "More segments match. Do it again to go on.")
     return back(request, campaign, f"{bulk_rulings.RULINGS[name].past} {counted(outcome.done, 'segment')}.")

@@ -101,7 +101,7 @@ def test_following_next_visits_each_row_once_and_keeps_the_filter():
     campaign = make_campaign(25, manager=(admin := make_admin()))
     api, path = Api(admin), f"campaigns/{campaign.pk}/"
     dropped = list(campaign.segments.order_by("pk").values_list("pk", flat=True))[::2]
-    assert api.post(path + "rulings/", ruling="drop", segments=dropped) == {"done": 13, "has_more": False}
+    assert api.post(path + "rulings/", ruling="drop", segments=dropped) == {"done": 13, "refused": 0, "has_more": False}
     address, seen = path + "segments/?status=dropped&limit=5", []
     while address:
         page = api.get(address)

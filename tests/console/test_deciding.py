@@ -53,6 +53,19 @@ def test_bulk_actions_pass_over_what_they_do_not_apply_to(client):
     assert found(pages, status="flagged") == []
 
 
+def test_bulk_actions_respect_gold_and_the_admins_own_rejections(client):
+    pages = console(client, segments=3)
+    translator = Worker(pages.campaign, Role.TRANSLATOR)
+    right, other, wrong = (translator.translate() for _ in range(3))
+    pages.post("make_gold", right.pk, is_right="yes")
+    pages.post("make_gold", wrong.pk, is_right="no")
+    assert "Accepted 1 segment." in pages.post("rule", ruling="accept", scope="matching").text
+    page = pages.post("rule", ruling="reopen", scope="matching").text
+    assert "Reopened 1 segment." in page and "1 segment could not be changed" in page
+    assert found(pages, status="in-progress") == [other.segment.external_id, wrong.segment.external_id]
+    assert "Retire the gold unit first" in pages.post("rule", ruling="reopen", segment=right.segment_id).text
+
+
 def test_a_bulk_action_on_all_found_goes_on_where_it_stopped(client, monkeypatch):
     monkeypatch.setattr(bulk_rulings, "LIMIT", 3)
     pages = console(client, segments=12)
