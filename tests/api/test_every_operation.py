@@ -47,22 +47,17 @@ def test_the_schema_is_valid_and_made_without_warnings(tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yaml")
 
 
-def test_nobody_but_its_managers_reaches_a_campaign(schema, client):
+def test_an_admin_reaches_no_row_through_a_campaign_of_their_own(schema):
+    """The site-wide walk sends empty bodies, which fail before the row is looked for."""
     busy = busy_campaign()
-    ids = busy.ids | {"token_id": 1}
     own = make_campaign(manager=(other_admin := make_admin()))
-    outsider, worker = Api(other_admin), Api(busy.translator.user)
+    outsider, ids = Api(other_admin), busy.ids | {"campaign": own.pk}
     for method, path in operations(schema):
-        assert getattr(client, method)("/api/v1/" + path.format(**ids)).status_code == 401, path
-        if path.startswith("campaigns/{campaign}/"):
-            for api in (outsider, worker):
-                assert api.refusal(method, path.format(**ids)) == (404, "not_found"), path
-            if path.count("{") > 1:
-                through_their_own = path.format(**ids | {"campaign": own.pk})
-                assert outsider.send(method, through_their_own, body_for(path)).status_code == 404, path
+        if path.startswith("campaigns/{campaign}/") and path.count("{") > 1:
+            assert outsider.send(method, path.format(**ids), body_for(path)).status_code == 404, path
     assert [row["id"] for row in outsider.get("campaigns/")["results"]] == [own.pk]
     body = {"name": "Mine", "source_language": "en", "target_language": "es", "budget": "1"}
-    assert worker.refusal("post", "campaigns/", **body) == (403, "permission_denied")
+    assert Api(busy.translator.user).refusal("post", "campaigns/", **body) == (403, "permission_denied")
 
 
 # By an address's last part: a body that is valid, so that the request gets as far as looking for its row.
