@@ -1,6 +1,8 @@
 from django.apps import AppConfig
+from django.core.signals import request_started
 from django.db.backends.signals import connection_created
 
+from crowdplatform.connections import check_now_and_then
 from crowdplatform.sqlite import wait_fairly
 
 
@@ -9,3 +11,4 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         connection_created.connect(wait_fairly)
+        request_started.connect(check_now_and_then)

@@ -1,6 +1,6 @@
 """Queries that the ORM writes once and that then run many times.
 
-An answer takes nearly thirty statements, and building them anew costs the ORM four times what running
+An answer takes two dozen statements, and building them anew costs the ORM four times what running
 them does. Use this module on the path of an answer, and the plain ORM everywhere else.
 
     @compiled.select
@@ -21,6 +21,7 @@ from functools import cache, wraps
 from typing import Any, ParamSpec, TypeVar
 from uuid import UUID
 
+import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.utils import CursorWrapper
@@ -38,6 +39,7 @@ Update = tuple[QuerySet[Any], dict[str, Any]]
 # psycopg keeps a plan for each statement and each mix of empty values in it.
 MOST_PLANS = 500
 PLAN_SECONDS = 10
+_TIME_LOADER: Any = psycopg.adapters.get_loader(psycopg.adapters.types["timestamptz"].oid, psycopg.pq.Format.TEXT)
 
 _FIELD_FOR: dict[type, type[models.Field]] = {
     bool: models.BooleanField,
@@ -90,7 +92,7 @@ def _planning_cursor(database: Any, sql: str) -> CursorWrapper:
         database.ensure_connection()
     with database.wrap_database_errors:
         if not hasattr(database.connection, "plans"):
-            database.connection.plans = _Plans(database.connection, database.Database.Cursor)
+            database.connection.plans = _Plans(database.connection)
         cursor = database.connection.plans.cursor_for(sql)
     return (database.make_debug_cursor if database.queries_logged else database.make_cursor)(cursor)
 
@@ -98,12 +100,18 @@ def _planning_cursor(database: Any, sql: str) -> CursorWrapper:
 class _Plans:
     """What one PostgreSQL connection keeps between statements."""
 
-    def __init__(self, connection: Any, cursor_class: type) -> None:
+    def __init__(self, connection: Any) -> None:
         connection.prepared_max = MOST_PLANS
         self.connection = connection
         # One for each statement, since psycopg keeps its adapters while a cursor runs the same one.
-        self.cursors: dict[str, Any] = defaultdict(lambda: cursor_class(connection))
+        self.cursors: dict[str, Any] = defaultdict(self._new_cursor)
         self.made_at = time.monotonic()
+
+    def _new_cursor(self) -> Any:
+        cursor = psycopg.Cursor(self.connection)
+        # Django's own reads times in Python. The connection is in UTC, so both give the same.
+        cursor.adapters.register_loader("timestamptz", _TIME_LOADER)
+        return cursor
 
     def cursor_for(self, sql: str) -> Any:
         # A plan made for an empty table reads all of it, and would go on doing so as the table grows.
@@ -120,7 +128,7 @@ def _call_with_placeholders(build: Callable[..., R], shape: dict[str, Any]) -> R
 
 
 def select(build: Callable[P, QuerySet[Any, R]]) -> Callable[P, list[R]]:
-    """For whole instances of one model, or a `values_list`."""
+    """For instances, with any `select_related` and annotations, or for a `values_list`."""
 
     @cache
     def prepare(**shape: Any) -> tuple[_Statement, Any, Any, Callable[[Any], Any]]:
@@ -128,7 +136,7 @@ def select(build: Callable[P, QuerySet[Any, R]]) -> Callable[P, list[R]]:
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         statement = _Statement.of(compiler)
         columns = [column for column, *_ in compiler.select]
-        return statement, compiler, compiler.get_converters(columns), _row_maker(queryset, columns)
+        return statement, compiler, compiler.get_converters(columns), _row_maker(queryset, compiler)
 
     @wraps(build)
     def run(*args: Any, **shape: Any) -> list[R]:
@@ -149,22 +157,31 @@ def get(model: type[M], pk: int, *, lock: bool = False) -> M:
     raise model.DoesNotExist  # type: ignore[attr-defined]
 
 
-def _row_maker(queryset: Any, columns: list[Any]) -> Callable[[Any], Any]:
+def _row_maker(queryset: Any, compiler: Any) -> Callable[[Any], Any]:
     if queryset._iterable_class is FlatValuesListIterable:
         return lambda row: row[0]
     if queryset._iterable_class is not ModelIterable:
         return tuple
-    if queryset.query.select_related or queryset.query.annotation_select:
-        raise TypeError("A compiled query gives instances of one model, with no annotations.")
-    names = [column.target.attname for column in columns]
-    model = queryset.model
+    return _instance_maker(compiler, compiler.klass_info, compiler.annotation_col_map)
 
-    def instance(row: Sequence[Any]) -> Model:
+
+def _instance_maker(compiler: Any, info: dict[str, Any], annotations: dict[str, int]) -> Callable[[Any], Any]:
+    """`info` is the compiler's account of which columns hold one model, and of the models joined to it."""
+    model = info["model"]
+    places = {compiler.select[place][0].target.attname: place for place in info["select_fields"]} | annotations
+    pk_place = places[model._meta.pk.attname]
+    joins = [(join, _instance_maker(compiler, join, {})) for join in info.get("related_klass_infos", [])]
+
+    def instance(row: Sequence[Any]) -> Model | None:
+        if row[pk_place] is None:
+            return None
         # As unpickling does: `from_db` spends most of its time on signals and descriptors.
         made = model.__new__(model)
+        made.__dict__ = {name: row[place] for name, place in places.items()}
         made._state = ModelState()
         made._state.adding, made._state.db = False, DEFAULT_DB_ALIAS
-        vars(made).update(zip(names, row, strict=True))
+        for join, make in joins:
+            join["local_setter"](made, make(row))
         return made
 
     return instance

@@ -75,6 +75,15 @@ def _held_by(member_id: int) -> QuerySet[Lease]:
     return Lease.objects.filter(member=member_id, state=LeaseState.HELD).select_for_update(no_key=True)
 
 
+def only_held(member: Member, token: UUID) -> Lease | None:
+    """The lease with this token, locked, if the member holds it and no other."""
+    held = _held_by(member.pk)
+    if [lease.token for lease in held] != [token]:
+        return None
+    held[0].member = member
+    return held[0]
+
+
 def find(member: Member, token: UUID) -> Lease | None:
     """The member's lease with this token, locked."""
     lease = compiled.first(_with_token(token))

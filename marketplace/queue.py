@@ -13,6 +13,7 @@ from django.db.models.functions import Coalesce
 
 from marketplace import clock, compiled
 from marketplace.models import (
+    UNDER_WAY,
     Campaign,
     Lease,
     LeaseKind,
@@ -40,10 +41,11 @@ class Wanted:
 
 
 def want(segment: Segment, wanted: Wanted | None) -> None:
-    """Post and cancel tasks until the segment's unanswered ones are exactly these."""
+    """Post and cancel tasks until the segment's unanswered ones are exactly these. Only one under way has any."""
     question, count = ((wanted.role, wanted.subject), wanted.count) if wanted else (None, 0)
+    unanswered = _unanswered(segment.pk) if segment.status in UNDER_WAY else []
     # Held tasks sort first, so a surplus is cut from those that nobody is working on.
-    tasks = sorted(_unanswered(segment.pk), key=lambda task: task[3] != TaskState.HELD)
+    tasks = sorted(unanswered, key=lambda task: task[3] != TaskState.HELD)
     kept = [pk for pk, role, subject, _state in tasks if (role, subject) == question][:count]
     if surplus := [pk for pk, *_ in tasks if pk not in kept]:
         Task.objects.filter(pk__in=surplus).update(state=TaskState.CANCELLED)
@@ -136,24 +138,44 @@ def same_question(lease: Lease) -> Task | None:
 
 def second_try(standing: Standing) -> Task | None:
     """A segment that this translator has tried before, and that no new translator is present for."""
-    campaign = standing.member.campaign
-    tasks = _open_to(standing.member_id, Role.TRANSLATOR, repeat=True).filter(campaign=campaign)
-    newcomers = _takers(present(campaign, Role.TRANSLATOR), Role.TRANSLATOR, repeat=False)
-    return tasks.filter(~newcomers).order_by("queued_at", "pk").first()
+    since = _lately(standing.member.campaign)
+    return compiled.first(_first_without_newcomer(standing.campaign_id, standing.member_id, since))
+
+
+@compiled.select
+def _first_without_newcomer(campaign_id: int, member_id: int, since: datetime) -> QuerySet[Task]:
+    tasks = _open_to(member_id, Role.TRANSLATOR, repeat=True).filter(campaign=campaign_id)
+    newcomers = _takers(_present(campaign_id, Role.TRANSLATOR, since), Role.TRANSLATOR, repeat=False)
+    return tasks.filter(~newcomers).order_by("queued_at", "pk")[:1]
 
 
 def present(campaign: Campaign, role: str, since: datetime | None = None) -> QuerySet[Standing]:
     """Workers who have asked for work lately, or `since`, and may have it."""
-    since = since or clock.now() - timedelta(minutes=campaign.presence_minutes)
-    recent = campaign.standings.filter(role=role, active_at__gte=since, filtered=False)
+    return _present(campaign.pk, role, since or _lately(campaign))
+
+
+def _lately(campaign: Campaign) -> datetime:
+    return clock.now() - timedelta(minutes=campaign.presence_minutes)
+
+
+def _present(campaign_id: int, role: str, since: datetime) -> QuerySet[Standing]:
+    recent = Standing.objects.filter(campaign=campaign_id, role=role, active_at__gte=since, filtered=False)
     return recent.exclude(status=StandingStatus.SUSPENDED)
 
 
-def could_answer(segment: Segment, wanted: Wanted, since: datetime) -> QuerySet[Standing]:
-    """Workers who have asked for work since then, and whom nothing bars from this question."""
-    met = Lease.objects.filter(_bars(wanted.role, wanted.subject, True), segment=segment, member=OuterRef("member"))
-    able = Standing.objects.filter(~Exists(met), campaign=segment.campaign_id, role=wanted.role, active_at__gte=since)
-    return able.exclude(status=StandingStatus.SUSPENDED).exclude(member=wanted.author_id or 0)
+def someone_could_answer(segment: Segment, wanted: Wanted, since: datetime) -> bool:
+    """Whether a worker has asked for work since then whom nothing bars from this question."""
+    question = (segment.campaign_id, segment.pk, wanted.subject, wanted.author_id or 0)
+    return bool(_first_able(*question, since, role=wanted.role))
+
+
+@compiled.select
+def _first_able(
+    campaign_id: int, segment_id: int, subject: int, author_id: int, since: datetime, *, role: str
+) -> QuerySet[Standing, int]:
+    met = Lease.objects.filter(_bars(role, subject, True), segment=segment_id, member=OuterRef("member"))
+    able = _present(campaign_id, role, since).filter(~Exists(met)).exclude(member=author_id)
+    return able.values_list("pk", flat=True)[:1]
 
 
 def unreachable(campaign: Campaign, role: Role, since: datetime | None = None) -> QuerySet[Task]:

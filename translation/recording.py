@@ -39,10 +39,17 @@ def add(segment: Segment, text: str, earlier: list[Translation] | None = None, *
     return compiled.insert(Translation(segment=segment, text=text, cycle=cycle, **fields))
 
 
-def record(lease: Lease, segment: Segment, text: str, *, confirmed: bool, pasted_share: float | None) -> Translation:
+def record(
+    lease: Lease,
+    segment: Segment,
+    earlier: list[Translation],
+    text: str,
+    *,
+    confirmed: bool,
+    pasted_share: float | None,
+) -> Translation:
     text = clean(text)
     campaign = segment.campaign
-    earlier = of_segment(segment.pk)
     rejected = [translation.text for translation in earlier if translation.status == TranslationStatus.REJECTED]
     failed = failed_checks(Attempt(segment.source, text, campaign.source_language, campaign.target_language, rejected))
     if failed and not confirmed:

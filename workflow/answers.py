@@ -123,14 +123,18 @@ def _go_on_with_quiz(desk: Desk, question: Lease) -> int:
 def _record(desk: Desk, lease: Lease, answer: Answer) -> None:
     assert lease.segment_id
     segment = segments.lock(desk.campaign, lease.segment_id)
+    translations = recording.of_segment(segment.pk)
     if question_of(lease) == Question.TRANSLATE:
-        recording.record(lease, segment, answer.text, confirmed=answer.confirmed, pasted_share=answer.pasted_share)
+        written = recording.record(
+            lease, segment, translations, answer.text, confirmed=answer.confirmed, pasted_share=answer.pasted_share
+        )
+        translations.append(written)
     elif question_of(lease) == Question.BALLOT:
         ballots.record(lease, desk.standing(lease.role), answer.ranking)
     else:
         votes.record(lease, desk.standing(lease.role), _yes_or_no(answer), answer.reason)
     if segment.status in UNDER_WAY:
-        rules_of(desk.campaign).advance(segment)
+        rules_of(desk.campaign).advance(segment, translations)
 
 
 def skip(desk: Desk, lease: Lease, flag: str) -> None:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from math import isfinite
 from typing import Any
 
 from django.db.models import QuerySet
@@ -13,9 +12,12 @@ from policies import workers
 from policies.workers import Estimate
 from translation.models import TranslationStatus
 from workflow import ratings
+from workflow.models import Rating
 
 # Whoever has had no task for this long gets one, so that a poor rating is never final.
 NEW_TRIAL_AFTER = timedelta(hours=12)
+# Among so many of the best workers present, one has taken a task lately.
+MOST_RIVALS = 20
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,10 @@ class Place:
 
 
 def place_of(standing: Standing) -> Place:
+    """For a standing from a `Desk`."""
     campaign = standing.member.campaign
     usual = gold.usual_share(campaign, standing.role)
-    rating = ratings.of(standing.member_id, standing.role) if campaign.policy == Policy.ADAPTIVE else None
+    rating = getattr(standing, "rating", None) if campaign.policy == Policy.ADAPTIVE else None
     if not rating:
         return Place(usual)
     own = Estimate(rating.mean, rating.spread, rating.evidence)
@@ -49,7 +52,8 @@ def _wait(standing: Standing, own: Estimate) -> timedelta | None:
     """
     campaign, now = standing.member.campaign, clock.now()
     head_start, bar = timedelta(minutes=campaign.head_start_minutes), workers.clearly_better_above(own)
-    if not head_start or not isfinite(bar) or not standing.leased_at or now - standing.leased_at > NEW_TRIAL_AFTER:
+    is_due_a_trial = not standing.leased_at or now - standing.leased_at > NEW_TRIAL_AFTER
+    if not head_start or is_due_a_trial or standing.top_rating <= bar:  # type: ignore[attr-defined]
         return None
     for mean, leased_at in _at_work_above(campaign.pk, bar, now - head_start, role=standing.role):
         wait = head_start * workers.wait_behind(mean, own)
@@ -59,10 +63,10 @@ def _wait(standing: Standing, own: Estimate) -> timedelta | None:
 
 
 @compiled.select
-def _at_work_above(campaign_id: int, bar: float, since: datetime, *, role: str) -> QuerySet[Standing, Any]:
-    at_work = Standing.objects.filter(campaign=campaign_id, role=role, leased_at__gt=since, filtered=False)
-    better = at_work.filter(status=StandingStatus.TRUSTED, rating__mean__gt=bar)
-    return better.order_by("-rating__mean").values_list("rating__mean", "leased_at")
+def _at_work_above(campaign_id: int, bar: float, since: datetime, *, role: str) -> QuerySet[Rating, Any]:
+    better = ratings.best_first(campaign_id, role).filter(mean__gt=bar, standing__status=StandingStatus.TRUSTED)
+    at_work = better.filter(standing__leased_at__gt=since, standing__filtered=False)
+    return at_work.values_list("mean", "standing__leased_at")[:MOST_RIVALS]
 
 
 def has_full_share(standing: Standing) -> bool:

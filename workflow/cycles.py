@@ -27,10 +27,6 @@ def likely_cost(campaign: Campaign) -> int:
     return 2 * least_cost(campaign)
 
 
-def advance(segment: Segment) -> None:
-    _decide(segment, recording.of_segment(segment.pk))
-
-
 def reconsider(campaign: Campaign, batch: list[Segment]) -> None:
     for segment in batch:
         translations = recording.of_segment(segment.pk)
@@ -38,12 +34,12 @@ def reconsider(campaign: Campaign, batch: list[Segment]) -> None:
             is_rejected = translation.status == TranslationStatus.REJECTED
             if not translation.ruled and (not is_rejected or weighing.could_be_accepted(segment, translation)):
                 recording.conclude(translation, TranslationStatus.PENDING, "", None)
-        _decide(segment, translations)
+        advance(segment, translations)
 
 
-def _decide(segment: Segment, translations: list[Translation]) -> None:
+def advance(segment: Segment, translations: list[Translation]) -> None:
     pending = [translation for translation in translations if translation.status == TranslationStatus.PENDING]
-    decisions = {translation: _judge(segment, translation) for translation in pending}
+    decisions = {translation: _judge(segment, translation, translations) for translation in pending}
     # If it loses its acceptance here, its tasks come first.
     segment.urgent = segment.urgent or segment.status == SegmentStatus.ACCEPTED
 
@@ -63,8 +59,11 @@ def _decide(segment: Segment, translations: list[Translation]) -> None:
         ballots.out_of_cycles(segment, translations)
 
 
-def _judge(segment: Segment, translation: Translation) -> Decision:
+def _judge(segment: Segment, translation: Translation, among: list[Translation]) -> Decision:
     decision = weighing.decide(segment, translation)
     if status := _CONCLUSIONS.get(decision.verdict):
+        if all(other is translation or other.status == TranslationStatus.REJECTED for other in among):
+            # With no rival, one write does for accepting and choosing it.
+            translation.chosen = True
         recording.conclude(translation, status, decision.explanation, decision.confidence)
     return decision

@@ -9,7 +9,7 @@ from django.db.models import F
 from django.utils.module_loading import import_string
 from django_q.tasks import async_task
 
-from marketplace import clock
+from marketplace import clock, compiled
 from workflow.models import Heartbeat, JobRequest
 
 Job = Callable[[int], None]
@@ -25,7 +25,7 @@ def request(job: Job, campaign_id: int) -> None:
     name = f"{job.__module__}.{job.__name__}"
     with transaction.atomic(savepoint=False):
         # The write locks the waiting request, so its run cannot start before our changes are visible.
-        if JobRequest.objects.filter(campaign=campaign_id, job=name).update(job=F("job")):
+        if _touch(campaign_id, name):
             return
         # One statement, since another request can appear, and its run can delete it, between any two.
         JobRequest.objects.bulk_create(
@@ -35,6 +35,11 @@ def request(job: Job, campaign_id: int) -> None:
             update_fields=["queued_at"],
         )
         async_task(run, name, campaign_id)
+
+
+@compiled.update
+def _touch(campaign_id: int, name: str) -> compiled.Update:
+    return JobRequest.objects.filter(campaign=campaign_id, job=name), {"job": F("job")}
 
 
 def run(name: str, campaign_id: int) -> None:

@@ -5,9 +5,8 @@ from dataclasses import asdict, replace
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
 
-from marketplace import clock, compiled
+from marketplace import clock
 from marketplace.models import Campaign, GoldAnswer, GoldKind, GoldState, Role, StandingStatus
 from policies.votes.cases import MOST_CASES, Case, Cast, as_one_voice, passed_by_friends, usual_pairs
 from policies.votes.chance import Signs
@@ -24,12 +23,7 @@ SHORTEST_LIFE, LIFE_PER_CASE = timedelta(seconds=20), timedelta(seconds=0.15)
 
 def current(campaign: Campaign) -> Lesson:
     """Before the first, one that holds the starting beliefs."""
-    return compiled.first(_lesson(campaign.pk)) or Lesson(campaign=campaign)
-
-
-@compiled.select
-def _lesson(campaign_id: int) -> QuerySet[Lesson]:
-    return Lesson.objects.filter(pk=campaign_id)
+    return getattr(campaign, "lesson", None) or Lesson(campaign_id=campaign.pk)
 
 
 def renew_if_stale(lesson: Lesson) -> None:

@@ -3,13 +3,14 @@
 from typing import Protocol
 
 from marketplace.models import Campaign, Method, Segment
+from translation.models import Translation
 from workflow import cycles
 from workflow.best_of import rules as best_of
 
 
 class MethodRules(Protocol):
-    def advance(self, segment: Segment) -> None:
-        """Settle a locked segment, or post its next tasks. Safe to repeat, and quick enough for a request."""
+    def advance(self, segment: Segment, translations: list[Translation]) -> None:
+        """Settle a locked segment, given all its translations, or post its next tasks. Quick, and safe to repeat."""
 
     def reconsider(self, campaign: Campaign, segments: list[Segment]) -> None:
         """Decide locked segments afresh. Runs in a job."""

@@ -1,8 +1,9 @@
 from django.db import models
 
 from marketplace import clock
-from marketplace.models import Campaign, Standing
+from marketplace.models import Campaign, Role, Standing
 from workflow.import_models import Import, StagedBatch, UploadChunk  # noqa: F401
+from workflow.reports.models import Subtotal, Tally  # noqa: F401
 from workflow.trust.models import AuditItem, AuditSample, Examination, Suspicion  # noqa: F401
 
 
@@ -27,6 +28,9 @@ class Rating(models.Model):
     """How good a worker is in a role, between 0 and 1, as last learnt. See `policies.workers.Estimate`."""
 
     standing = models.OneToOneField(Standing, models.CASCADE, primary_key=True, related_name="rating")
+    # Copied from the standing, so that an index gives the best workers first.
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    role = models.CharField(max_length=10, choices=Role)
     mean = models.FloatField()
     spread = models.FloatField()
     evidence = models.PositiveIntegerField()
@@ -35,6 +39,9 @@ class Rating(models.Model):
     on_bad = models.FloatField(null=True, blank=True)
     # Of a translator: the member ids of two validators who keep approving their work together.
     usual_pair = models.JSONField(default=list, blank=True)
+
+    class Meta:
+        indexes = [models.Index(name="rating_best_first", fields=["campaign", "role", "-mean"])]
 
 
 class Lesson(models.Model):

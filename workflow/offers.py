@@ -21,6 +21,7 @@ from marketplace.models import (
     Task,
     TaskState,
 )
+from translation import recording
 from workflow import circle, grading
 from workflow.assignments import Assignment, NoWork, Reason, show
 from workflow.desk import Desk
@@ -29,18 +30,18 @@ from workflow.pay import studies
 from workflow.quality import trials
 
 
-def offer(desk: Desk, role: str, address: str) -> Assignment | NoWork:
+def offer(desk: Desk, role: str, address: str, *, holds_nothing: bool = False) -> Assignment | NoWork:
+    held = [] if holds_nothing else leases.held_by(desk.member)
     if not desk.member.from_prolific:
-        return _offer(desk, role, address)
+        return _offer(desk, role, address, held)
     study = studies.progress(desk.member, desk.standing(role).role)
     if study.done >= study.tasks:
         return NoWork(desk.campaign, role, Reason.STUDY_DONE, study=study)
-    return replace(_offer(desk, role, address), study=study)
+    return replace(_offer(desk, role, address, held), study=study)
 
 
-def _offer(desk: Desk, role: str, address: str) -> Assignment | NoWork:
+def _offer(desk: Desk, role: str, address: str, held: list[Lease]) -> Assignment | NoWork:
     standing = desk.standing(role)
-    held = leases.held_by(desk.member)
     # Work in hand may be finished whatever has changed since.
     for lease in held:
         if lease.role == role and lease.kind in (LeaseKind.TASK, LeaseKind.GOLD):
@@ -175,7 +176,8 @@ def _start_segment(standing: Standing) -> Task | None:
     segment = _next_segment(campaign, standing.role)
     if not segment or not _can_finish_another(campaign):
         return None
-    rules_of(campaign).advance(segment)
+    imported = recording.of_segment(segment.pk) if segment.status == SegmentStatus.READY else []
+    rules_of(campaign).advance(segment, imported)
     return queue.in_segment(standing, segment)
 
 

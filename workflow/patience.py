@@ -19,6 +19,7 @@ from marketplace.models import (
     TaskState,
 )
 from marketplace.transactions import transactional
+from translation import recording
 from translation.models import Translation, TranslationStatus
 from workflow.methods import rules_of
 
@@ -82,4 +83,4 @@ def _stop_waiting(campaign: Campaign, ids: list[int], cause: Shortfall) -> None:
             segment.save(update_fields=["shortfall"])
         else:
             continue
-        rules_of(campaign).advance(segment)
+        rules_of(campaign).advance(segment, recording.of_segment(segment.pk))

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
-from marketplace import compiled
 from marketplace.models import Campaign
 from policies.workers import Estimate
 from workflow.models import Rating
@@ -14,13 +13,12 @@ from workflow.models import Rating
 _FIELDS = [field.name for field in Rating._meta.fields if not field.primary_key]
 
 
-def of(member_id: int, role: str) -> Rating | None:
-    return compiled.first(_rating(member_id, role=role))
+def best_first(campaign: Any, role: Any) -> QuerySet[Rating]:
+    return Rating.objects.filter(campaign=campaign, role=role).order_by("-mean")
 
 
-@compiled.select
-def _rating(member_id: int, *, role: str) -> QuerySet[Rating]:
-    return Rating.objects.filter(standing__member=member_id, standing__role=role)
+# Of a standing: the highest rating of anyone in its campaign and role.
+TOP_IN_ROLE = Subquery(best_first(OuterRef("campaign"), OuterRef("role")).values("mean")[:1])
 
 
 def store(
@@ -31,7 +29,13 @@ def store(
 ) -> None:
     """Both are by member id; `details` holds further fields of `Rating`. Workers left out keep the rating they had."""
     ratings = [
-        Rating(standing_id=pk, **asdict(estimates[member_id]), **(details or {}).get(member_id, {}))
+        Rating(
+            standing_id=pk,
+            campaign=campaign,
+            role=role,
+            **asdict(estimates[member_id]),
+            **(details or {}).get(member_id, {}),
+        )
         for pk, member_id in campaign.standings.filter(role=role).order_by("pk").values_list("pk", "member")
         if member_id in estimates
     ]

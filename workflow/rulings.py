@@ -46,7 +46,7 @@ def reject(translation: Translation, actor: User | None = None, reason: str = ""
         raise Refused("is_gold", "This translation is gold that counts as right. Correct or retire the unit first.")
     _rule(translation, TranslationStatus.REJECTED, f"Rejected by the admin. {reason}".strip())
     if segment.status != SegmentStatus.DROPPED:
-        rules_of(segment.campaign).advance(segment)
+        rules_of(segment.campaign).advance(segment, recording.of_segment(segment.pk))
     events.log(segment.campaign, Action.TRANSLATION_REJECTED, actor, segment=segment, translation=translation.pk)
 
 
@@ -76,7 +76,7 @@ def reopen(segment: Segment, actor: User | None = None) -> None:
     segment.cycles_forgiven = len(translations)
     segment.save(update_fields=["cycles_forgiven"])
     if translations or segment.leases.exists():
-        rules_of(segment.campaign).advance(segment)
+        rules_of(segment.campaign).advance(segment, recording.of_segment(segment.pk))
     else:
         segments.move(segment, SegmentStatus.WAITING)
     events.log(segment.campaign, Action.SEGMENT_REOPENED, actor, segment=segment)

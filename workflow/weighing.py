@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from fractions import Fraction
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, FilteredRelation, OuterRef, Q, QuerySet
 
 from marketplace import clock, compiled, queue
 from marketplace.models import Campaign, Method, Policy, Role, Segment, StandingStatus
@@ -19,7 +19,7 @@ from translation.models import Translation
 from validation import votes
 from validation.confidence import WeightedVote
 from validation.models import Vote
-from workflow import lessons, ratings
+from workflow import lessons
 
 MOST_STALLED = 200
 PAIR_AS_ONE = "Two validators who often approve this translator's work counted as one."
@@ -46,21 +46,22 @@ def could_be_accepted(segment: Segment, translation: Translation) -> bool:
 
 def _adaptive(segment: Segment, translation: Translation) -> Decision:
     campaign = segment.campaign
-    cast, validators = _votes_on(translation)
-    if not cast:
+    rows = _trusted_votes(translation.pk)
+    if not rows:
         return Decision(Verdict.ASK, 0, "Waiting for the first vote.", more_votes=1)
+    cast, validators = _votes_in(rows)
+    *_, author_rating, usual_pair = rows[0]
     lesson = lessons.current(campaign)
     crowd = Crowd(**lesson.crowd)
-    author = ratings.of(translation.member_id, Role.TRANSLATOR) if translation.member_id else None
     signs = Signs.of(segment.source, translation.cycle, translation.failed_checks, translation.score)
-    prior = before_votes(author.mean if author else lesson.new_translator, signs, crowd)
+    prior = before_votes(lesson.new_translator if author_rating is None else author_rating, signs, crowd)
     terms = adaptive.Terms(campaign.precision_wanted, _translation_in_votes(campaign))
 
     def weigh(counted: list[Cast], *, can_ask: bool = True) -> Decision:
         rated = [RatedVote(vote.is_yes, validators[vote.voter]) for vote in counted]
         return adaptive.decide(prior, rated, crowd, terms, can_ask=can_ask)
 
-    independent = as_one_voice(cast, author.usual_pair if author else ())
+    independent = as_one_voice(cast, usual_pair or ())
     decision = weigh(independent)
     is_contested, has_pair = not all(vote.is_yes for vote in cast), independent != cast
     note = PAIR_AS_ONE
@@ -73,10 +74,10 @@ def _adaptive(segment: Segment, translation: Translation) -> Decision:
     return replace(decision, explanation=f"{decision.explanation} {note}") if has_pair else decision
 
 
-def _votes_on(translation: Translation) -> tuple[list[Cast], dict[Hashable, Validator]]:
+def _votes_in(rows: list[Any]) -> tuple[list[Cast], dict[Hashable, Validator]]:
     cast = []
     validators: dict[Hashable, Validator] = {}
-    for pk, is_yes, member, right, answered, on_good, on_bad in _trusted_votes(translation.pk):
+    for pk, is_yes, member, right, answered, on_good, on_bad, *_ in rows:
         cast.append(Cast(member, is_yes, pk))
         validators[member] = Validator.from_gold(right, answered) if on_good is None else Validator(on_good, on_bad)
     return cast, validators
@@ -84,9 +85,14 @@ def _votes_on(translation: Translation) -> tuple[list[Cast], dict[Hashable, Vali
 
 @compiled.select
 def _trusted_votes(translation_id: int) -> QuerySet[Vote, Any]:
+    """Each with its voter's record, and then its author's rating."""
     voter = ("member", "gold_right", "gold_answered", "rating__on_good", "rating__on_bad")
     trusted = Vote.objects.filter(translation=translation_id, standing__status=StandingStatus.TRUSTED)
-    return trusted.order_by("pk").values_list("pk", "is_yes", *(f"standing__{field}" for field in voter))
+    author = FilteredRelation(
+        "translation__member__standings", condition=Q(translation__member__standings__role=Role.TRANSLATOR)
+    )
+    fields = [*(f"standing__{field}" for field in voter), "author__rating__mean", "author__rating__usual_pair"]
+    return trusted.annotate(author=author).order_by("pk").values_list("pk", "is_yes", *fields)
 
 
 def _translation_in_votes(campaign: Campaign) -> float:
@@ -98,7 +104,7 @@ def _translation_in_votes(campaign: Campaign) -> float:
 
 def _someone_can_vote(segment: Segment, translation: Translation) -> bool:
     wanted = Wanted(Role.VALIDATOR, translation.pk, author_id=translation.member_id)
-    return queue.could_answer(segment, wanted, since=_waited_for_since(segment.campaign)).exists()
+    return queue.someone_could_answer(segment, wanted, since=_waited_for_since(segment.campaign))
 
 
 def _waited_for_since(campaign: Campaign) -> datetime:

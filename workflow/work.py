@@ -7,9 +7,9 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from marketplace import clock
+from marketplace import clock, leases
 from marketplace.errors import Refused
-from marketplace.models import GoldAnswer, LeaseState, User
+from marketplace.models import GoldAnswer, LeaseKind, LeaseState, User
 from marketplace.transactions import transactional
 from marketplace.typed import MAX_REASON, storable
 from workflow import answers
@@ -46,6 +46,9 @@ def submit_and_continue(
     user: User, campaign_id: int, role: str, lease: UUID, answer: Answer, address: str = ""
 ) -> tuple[Receipt, Assignment | NoWork]:
     desk = Desk.of_user(user, campaign_id)
+    # The usual case, which one look at their leases settles. An answer in the quiz may take a new lease.
+    if (only := leases.only_held(desk.member, lease)) and only.kind in (LeaseKind.TASK, LeaseKind.GOLD):
+        return answers.take(desk, only, answer), offer(desk, role, address, holds_nothing=True)
     return answers.take(desk, answers.find_lease(desk, lease), answer), offer(desk, role, address)
 
 

@@ -1,13 +1,16 @@
 """The web server: `python -m crowdplatform.serving.web HOST PORT WORKERS THREADS`, run by the supervisor."""
 
+import gc
 import os
 import signal
 import sys
 
 import django
 from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
 from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
@@ -16,6 +19,15 @@ from crowdplatform.serving.supervisor import GRACE_SECONDS, stop_with_supervisor
 
 # Files of libraries that no page uses, and that would take seconds to compress.
 UNUSED_STATIC = ["rest_framework", "redoc", "*.map"]
+
+
+def _load_site() -> WSGIHandler:
+    """With all its views, so that the collector need never walk the code that stays for good."""
+    site = get_wsgi_application()
+    get_resolver().check()
+    gc.freeze()
+    gc.set_threshold(20_000)
+    return site
 
 
 def serve_web(host: str, port: int, workers: int, threads: int) -> None:
@@ -40,7 +52,7 @@ def serve_web(host: str, port: int, workers: int, threads: int) -> None:
         respawn_failed_workers=True,
         respawn_interval=0.1,
         workers_kill_timeout=GRACE_SECONDS - 2,
-    ).serve(target_loader=get_wsgi_application, wrap_loader=False)
+    ).serve(target_loader=_load_site, wrap_loader=False)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,12 @@ def matching(source: str, since: datetime, *, constant: str) -> QuerySet[Segment
     return Segment.objects.filter(source=source, settled_at__gte=since, context=constant)
 
 
+@compiled.select
+def with_originals(campaign_id: int) -> QuerySet[Segment]:
+    segments = Segment.objects.filter(campaign=campaign_id).select_related("campaign__budget", "original")
+    return segments.defer("campaign__instructions").annotate(following=F("pk") + 1).order_by("pk")
+
+
 @compiled.update
 def add_to_total(campaign_id: int, amount: int) -> compiled.Update:
     return Budget.objects.filter(pk=campaign_id), {"total": F("total") + amount}
@@ -29,6 +35,23 @@ def test_every_kind_of_field_reads_back_as_from_the_orm():
     fields = [field.attname for field in Campaign._meta.fields]
     ours, theirs = compiled.get(Campaign, campaign.pk), Campaign.objects.get()
     assert [repr(getattr(ours, name)) for name in fields] == [repr(getattr(theirs, name)) for name in fields]
+
+
+def test_joined_rows_and_annotations_come_in_the_same_statement(django_assert_num_queries):
+    campaign = make_campaign(2, budget="3", instructions="Be brief.")
+    Segment.objects.filter(pk=campaign.segments.last().pk).update(status="copy", original=campaign.segments.first())
+    with django_assert_num_queries(1):
+        first, copy = with_originals(campaign.pk)
+        assert (first.original, copy.original.source, copy.following) == (None, first.source, copy.pk + 1)
+        assert (copy.campaign.budget.total, copy.campaign.created_at) == (3_000_000, campaign.created_at)
+    with django_assert_num_queries(1):
+        assert copy.campaign.instructions == "Be brief."
+
+
+def test_the_debug_log_shows_the_statement(django_assert_num_queries):
+    with django_assert_num_queries(1) as log:
+        with_originals(1)
+    assert "marketplace_segment" in log[0]["sql"]
 
 
 def test_text_stays_text_as_an_argument_and_as_a_constant():

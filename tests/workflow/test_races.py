@@ -1,13 +1,14 @@
 """Real threads on PostgreSQL. SQLite has one writer at a time, and would pass without any locking."""
 
 from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from threading import Barrier, Event
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
 from marketplace import budget, funding
 from marketplace.models import Budget, Role, SegmentStatus
+from tests.processes import wait_until
 from tests.world import Worker, make_campaign, validators
 from validation.models import Vote
 from workflow import deciding, jobs, work, workers
@@ -75,6 +76,23 @@ def test_twenty_workers_and_the_last_fifth_of_a_cent():
 def test_one_worker_in_many_tabs_holds_one_lease():
     worker = Worker(make_campaign(20))
     assert len({task.lease for task in at_once([worker.next] * 8)}) == 1
+
+
+def test_a_request_that_waited_for_the_worker_sees_what_changed_meanwhile():
+    worker, holding = Worker(make_campaign(1), Role.TRANSLATOR), Event()
+
+    @transaction.atomic
+    def suspend_slowly():
+        workers.suspend(worker.standing(Role.TRANSLATOR))
+        holding.set()
+        with connection.cursor() as cursor:
+            wait_until(lambda: cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone())
+
+    def ask():
+        holding.wait()
+        return worker.next()
+
+    assert at_once([suspend_slowly, ask])[1].reason == Reason.SUSPENDED
 
 
 def test_the_same_answer_twice_at_once_is_stored_and_paid_once():

@@ -3,6 +3,7 @@
 from marketplace import segments
 from marketplace.models import Budget, Campaign, CampaignStatus, SegmentStatus
 from marketplace.transactions import transactional
+from translation import recording
 from workflow.best_of import rules
 
 STARTED_AT_ONCE = 20
@@ -32,4 +33,4 @@ def _advance(campaign: Campaign, ids: list[int]) -> None:
     for pk in ids:
         segment = segments.lock(campaign, pk)
         if segment.status == SegmentStatus.READY:
-            rules.advance(segment)
+            rules.advance(segment, recording.of_segment(segment.pk))

@@ -29,8 +29,7 @@ def likely_cost(campaign: Campaign) -> int:
     return round(translations * campaign.translation_price) + ranking
 
 
-def advance(segment: Segment) -> None:
-    translations = recording.of_segment(segment.pk)
+def advance(segment: Segment, translations: list[Translation]) -> None:
     _reject_twins(translations)
     if accepted := [translation for translation in translations if translation.status == TranslationStatus.ACCEPTED]:
         kept = max(accepted, key=lambda translation: (translation.ruled, translation.chosen))
@@ -51,7 +50,7 @@ def reconsider(campaign: Campaign, batch: list[Segment]) -> None:
             segment.translations.filter(status=TranslationStatus.ACCEPTED, ruled=False).update(
                 status=TranslationStatus.PENDING
             )
-        advance(segment)
+        advance(segment, recording.of_segment(segment.pk))
 
 
 def _reject_twins(translations: list[Translation]) -> None:
