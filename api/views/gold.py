@@ -8,7 +8,6 @@ from rest_framework import serializers
 from api.fields import CountSerializer, Id, Remark, Row, Shape
 from api.paging import Query
 from api.routing import Call, Routes
-from marketplace import flags
 from marketplace.models import GoldAnswer, GoldKind, GoldState, GoldUnit
 from marketplace.text import normalise
 from marketplace.typed import MAX_TRANSLATION
@@ -115,16 +114,14 @@ def get_gold_unit(call: Call) -> GoldUnit:
 @routes.post(UNIT + "correct/", KnownAnswerSerializer(), GoldUnitSerializer())
 def correct_gold_unit(call: Call, answer: str, reason: str) -> GoldUnit:
     """Everyone who answered it is scored again."""
-    gold.correct(unit := get_gold_unit(call), answer, reason, call.user)
-    flags.close_on_gold(unit, call.user)
+    gold_health.correct(unit := get_gold_unit(call), answer, reason, call.user)
     return unit
 
 
 @routes.post(UNIT + "retire/", gives=GoldUnitSerializer())
 def retire_gold_unit(call: Call) -> GoldUnit:
     """Stop asking it, and strike it from every record."""
-    gold.retire(unit := get_gold_unit(call), call.user)
-    flags.close_on_gold(unit, call.user)
+    gold_health.retire(unit := get_gold_unit(call), call.user)
     return unit
 
 

@@ -17,6 +17,7 @@ from marketplace.models import Campaign, GoldAnswer, GoldKind, GoldState
 from validation.votes import NO, YES
 from workflow import gold
 from workflow.reports.pilot import unlabelled
+from workflow.trust import gold_health
 
 LABELLED_AT_ONCE = 10
 
@@ -77,8 +78,7 @@ def detail(request: AdminRequest, campaign: Campaign, unit_id: int) -> HttpRespo
     form = UnitForm(unit, posted(request))
     if form.is_valid():
         with refusals_on(form):
-            gold.correct(unit, form.cleaned_data["answer"], form.cleaned_data["reason"], request.user)
-            flags.close_on_gold(unit, request.user)
+            gold_health.correct(unit, form.cleaned_data["answer"], form.cleaned_data["reason"], request.user)
             return back(request, campaign, "Saved. Everyone who answered it has been scored again.")
     context = {
         "campaign": campaign,
@@ -93,7 +93,5 @@ def detail(request: AdminRequest, campaign: Campaign, unit_id: int) -> HttpRespo
 @require_POST
 @campaign_view
 def retire(request: AdminRequest, campaign: Campaign, unit_id: int) -> HttpResponse:
-    unit = get_object_or_404(campaign.gold_units, pk=unit_id)
-    gold.retire(unit, request.user)
-    flags.close_on_gold(unit, request.user)
+    gold_health.retire(get_object_or_404(campaign.gold_units, pk=unit_id), request.user)
     return back(request, campaign, "Retired. It no longer counts for or against anyone.")

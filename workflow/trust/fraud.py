@@ -1,6 +1,7 @@
 """Searching recent answers for signs of fraud, in a job, and keeping what is found for the admin."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from datetime import timedelta
 
 from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
@@ -11,10 +12,8 @@ from marketplace.models import (
     Action,
     Campaign,
     Lease,
-    LeaseKind,
     LeaseState,
     Member,
-    Role,
     Standing,
     StandingStatus,
     User,
@@ -29,7 +28,8 @@ from workflow.reports.tallies import latest_leases
 from workflow.trust.models import Examination, Suspicion
 
 EVERY = timedelta(minutes=10)
-RECENT_ANSWERS = 200
+# Of a worker's latest tasks, at most so many answers of each kind.
+RECENT_TASKS, RECENT_ANSWERS = 1_000, 200
 CAMPAIGNS_ANSWERS = 50_000
 
 _SUMMARIES = {
@@ -78,22 +78,19 @@ def examine(campaign_id: int) -> None:
 
 
 def _findings(member: Member) -> list[Finding]:
-    states = member.leases.order_by("-pk").values_list("state", flat=True)[:RECENT_ANSWERS]
-    skips = [state == LeaseState.SKIPPED for state in states]
-    return suspicion.in_translations(_written(member)) + suspicion.in_votes(_read(member)) + suspicion.in_skips(skips)
-
-
-def _latest(member: Member, role: Role) -> QuerySet[Lease]:
-    answered = member.leases.filter(role=role, kind=LeaseKind.TASK, state=LeaseState.ANSWERED)
-    return answered.order_by("-pk")[:RECENT_ANSWERS]
+    # Given a plain equality, PostgreSQL walks everyone's leases instead of this worker's.
+    own = Lease.objects.filter(member__pk__range=(member.pk, member.pk)).order_by("-member", "-pk")
+    states = dict(own.values_list("pk", "state")[:RECENT_TASKS])
+    skips = [state == LeaseState.SKIPPED for state in states.values()][:RECENT_ANSWERS]
+    return suspicion.in_translations(_written(states)) + suspicion.in_votes(_read(states)) + suspicion.in_skips(skips)
 
 
 def _summary(finding: Finding) -> str:
     return _SUMMARIES[finding.sign].format(hits=finding.hits, answers=finding.answers)
 
 
-def _written(member: Member) -> list[Written]:
-    recent = Translation.objects.filter(lease__in=_latest(member, Role.TRANSLATOR)).order_by("-pk")
+def _written(lease_ids: Collection[int]) -> list[Written]:
+    recent = Translation.objects.filter(lease__in=lease_ids).order_by("-lease")[:RECENT_ANSWERS]
     rows = list(recent.values_list("segment", "text", "created_at", "lease__taken_at", "pasted_share", "origin"))
     machine = defaultdict(list)
     for segment_id, text in MachineTranslation.objects.filter(segment__in=[row[0] for row in rows]).values_list(
@@ -108,8 +105,8 @@ def _written(member: Member) -> list[Written]:
     ]
 
 
-def _read(member: Member) -> list[Read]:
-    recent = Vote.objects.filter(lease__in=_latest(member, Role.VALIDATOR)).order_by("-pk")
+def _read(lease_ids: Collection[int]) -> list[Read]:
+    recent = Vote.objects.filter(lease__in=lease_ids).order_by("-lease")[:RECENT_ANSWERS]
     size = Length("translation__text") + Length("translation__segment__source")
     rows = recent.values_list("translation__segment", size, "created_at", "lease__taken_at")
     return [Read(segment_id, length, (sent - taken).total_seconds()) for segment_id, length, sent, taken in rows]

@@ -1,15 +1,16 @@
-"""Finding gold whose known answer may be wrong: from its miss rate, and from workers who contest it."""
+"""Gold whose known answer may be wrong: finding it by its miss rate and workers' contests, and mending it."""
 
 from dataclasses import dataclass
 
 from django.db.models import Count, F, Q, QuerySet
 
-from marketplace import clock, events
+from marketplace import clock, events, flags
 from marketplace.errors import Refused
-from marketplace.models import Action, Campaign, GoldAnswer, GoldState, GoldUnit, User
+from marketplace.models import Action, Campaign, GoldAnswer, GoldKind, GoldState, GoldUnit, User
 from marketplace.transactions import transactional
 from validation.statistics import wilson
 from workflow import gold
+from workflow.trust import proposals
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,21 @@ def open_contests(campaign: Campaign) -> QuerySet[GoldAnswer]:
 
 
 @transactional
+def correct(unit: GoldUnit, answer: str, reason: str, actor: User | None = None) -> None:
+    """The admin's answer to any doubt about a unit. It also puts a proposed or retired unit to use."""
+    if GoldUnit.objects.filter(pk=unit.pk, kind=GoldKind.PAIR).exclude(state=GoldState.ACTIVE).exists():
+        proposals.settle_shown_references(unit.campaign, [unit], actor)
+    gold.correct(unit, answer, reason, actor)
+    flags.close_on_gold(unit, actor)
+
+
+@transactional
+def retire(unit: GoldUnit, actor: User | None = None) -> None:
+    gold.retire(unit, actor)
+    flags.close_on_gold(unit, actor)
+
+
+@transactional
 def decide_contest(answer: GoldAnswer, verdict: str, actor: User | None = None) -> None:
     """Make the worker's answer the known one ("correct"), "retire" the unit, or "dismiss" the contest."""
     unit = answer.gold
@@ -50,9 +66,9 @@ def decide_contest(answer: GoldAnswer, verdict: str, actor: User | None = None) 
         raise Refused("not_contested", "This contest has already been decided.")
     if verdict == "correct":
         # The old reason argued for the other answer.
-        gold.correct(unit, answer.given, "", actor)
+        correct(unit, answer.given, "", actor)
     elif verdict == "retire":
-        gold.retire(unit, actor)
+        retire(unit, actor)
     elif verdict == "dismiss":
         events.log(unit.campaign, Action.CONTEST_DISMISSED, actor, member=answer.member, gold=unit.pk)
     else:

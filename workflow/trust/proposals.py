@@ -50,7 +50,7 @@ def propose(campaign: Campaign, count: int = 50, actor: User | None = None) -> i
     chance.shuffle(pool)
     picks = _spread_over_faults(campaign, pool, count, chance)
     if len(picks) < 2:
-        raise Refused("nothing_to_propose", "There are too few references or unanimous translations to make gold from.")
+        raise Refused("nothing_to_propose", "There is too little to make gold from. Upload references first.")
     units = []
     with i18n.override(campaign.target_language):
         # Every other one stays right. Both halves could have been spoilt alike, so their kind of text tells nothing.
@@ -107,16 +107,20 @@ def _spread_over_faults(
 def approve(campaign: Campaign, ids: Collection[int], actor: User | None = None) -> int:
     units = list(proposed(campaign).filter(pk__in=ids))
     proposed(campaign).filter(pk__in=ids).update(state=GoldState.ACTIVE)
-    # A unit shows its reference, or most of it, to translators. That segment must need no translating.
+    settle_shown_references(campaign, units, actor)
+    if units:
+        gold.put_to_use(campaign, len(units), actor)
+    return len(units)
+
+
+def settle_shown_references(campaign: Campaign, units: list[GoldUnit], actor: User | None) -> None:
+    """A unit shows its reference, or most of it, to translators. That segment must need no translating."""
     shown = Q(segment__in=[unit.segment_id for unit in units]) | Q(text__in=[unit.candidates[0] for unit in units])
     still_open = Reference.objects.filter(shown, segment__campaign=campaign).exclude(
         segment__status__in=[SegmentStatus.ACCEPTED, SegmentStatus.DROPPED]
     )
     for reference in {row.segment_id: row for row in still_open.select_related("segment__campaign")}.values():
         rulings.correct(reference.segment, reference.text, actor, "Taken from its reference, which became gold.")
-    if units:
-        gold.put_to_use(campaign, len(units), actor)
-    return len(units)
 
 
 def discard(campaign: Campaign, ids: Collection[int]) -> int:

@@ -110,6 +110,17 @@ def test_proposed_gold_is_balanced_unseen_until_approved_and_leaks_no_reference(
     assert not campaign.segments.filter(gold_units__isnull=False).exclude(status="accepted").exists()
 
 
+def test_a_discarded_proposal_that_is_put_to_use_leaks_no_reference(db):
+    campaign = make_campaign(4, launch=False)
+    for segment in campaign.segments.all():
+        Reference.objects.create(segment=segment, text=f"El autobús sale de la puerta {segment.external_id}.")
+    proposals.propose(campaign, 2)
+    wrong = proposals.proposed(campaign).get(answer="no")
+    proposals.discard(campaign, [wrong.pk])
+    gold_health.correct(wrong, "no", "Another gate.")
+    assert campaign.segments.get(gold_units=wrong).status == "accepted"
+
+
 def test_pasted_machine_translation_is_brought_to_the_admin_and_still_paid(db):
     with clock.virtual() as time:
         campaign = make_campaign(30)
