@@ -110,7 +110,7 @@ SETTINGS = {
     "currency": Setting("Currency", "Fixed once work begins."),
     "translation_price": Setting("A translation"),
     "vote_price": Setting("A vote or gold question"),
-    "ballot_price": Setting("A ballot"),
+    "ballot_price": Setting("A ballot", "For rankers, who are optional under cycles."),
     "hourly_floor": Setting("Hourly floor", "You are warned if the median worker earns less. 0 for no warning."),
     "quiz_size": Setting("Questions in the quiz", "A newcomer must pass it before paid work. 0 for no quiz."),
     "tolerated_miss_percent": Setting(

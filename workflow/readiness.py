@@ -11,6 +11,7 @@ from validation.votes import NO, YES
 from workflow import ballots, cycles
 from workflow.best_of import planning
 from workflow.methods import rules_of
+from workflow.reports.concern import counted
 
 # The paper used about this many.
 ADVISED_GOLD = 50
@@ -65,7 +66,7 @@ def _gold_gaps(campaign: Campaign) -> list[Gap]:
     have = f"There are {answers[YES]} right and {answers[NO]} wrong translations in the gold."
     half_a_quiz = campaign.quiz_size // 2
     if total < campaign.quiz_size:
-        return [Gap("too_little_gold", f"The quiz needs {campaign.quiz_size} gold units, and there are {total}.", True)]
+        return [Gap("too_little_gold", f"The quiz needs {campaign.quiz_size} gold units, and you have {total}.", True)]
     if fewest < half_a_quiz:
         return [Gap("unbalanced_gold", f"{have} A balanced quiz needs {half_a_quiz} of each.", True)]
     found = []
@@ -110,7 +111,7 @@ def people_gaps(campaign: Campaign) -> list[Gap]:
         if role == Role.TRANSLATOR:
             needed = max(needed, ceil(100 / campaign.max_share_percent))
         if len(joined) < needed:
-            message = f"These settings need at least {needed} in the {role} role, and {len(joined)} have joined."
+            message = f"These settings need at least {counted(needed, role)}, and you have {len(joined)}."
             found.append(Gap(f"too_few_{role}s", message))
     return found
 

@@ -35,7 +35,7 @@ def decide_contest(request: AdminRequest, campaign: Campaign, answer_id: int) ->
 def propose(request: AdminRequest, campaign: Campaign) -> HttpResponse:
     if request.method == "POST":
         count = proposals.propose(campaign, actor=request.user)
-        return back(request, campaign, f"{count} units are proposed. Workers see none until you approve it.")
+        return back(request, campaign, f"{count} units are proposed. Workers see none until you approve them.")
     units = proposals.proposed(campaign).order_by("pk")[: proposals.MAX_PROPOSALS]
     return render(request, "console/trust/proposals.html", {"campaign": campaign, "units": units})
 
