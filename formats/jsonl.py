@@ -3,7 +3,6 @@
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from json.encoder import encode_basestring as _quote
 from typing import Any
 
@@ -11,7 +10,7 @@ from formats import limits
 from formats.corpus import Corpus, Pair, flat_columns, flat_row
 from formats.errors import FileError
 from formats.streams import encoded
-from formats.table import SAMPLE_ROWS, Row, Table
+from formats.table import Row, Table, sampled_columns
 
 
 def _finite(number: str) -> float | None:
@@ -37,7 +36,7 @@ def read_jsonl(lines: Callable[[], Iterator[str]], size: int) -> Table:
             values = ((number, _parse(line, number)) for number, line in enumerate(lines(), 1) if line.strip())  # type: ignore[assignment]
         return ((number, _cells(value, number)) for number, value in values)
 
-    return Table("jsonl", list({key: None for _, cells in islice(rows(), SAMPLE_ROWS) for key in cells}), rows)
+    return Table("jsonl", sampled_columns(rows()), rows)
 
 
 def _parse(text: str, number: int) -> Any:

@@ -15,9 +15,13 @@ NESTING = 32
 JSON_ARRAY_BYTES = 20_000_000  # an array cannot be read a row at a time
 WORKBOOK_BYTES = 1_000_000_000  # unpacked
 WORKBOOK_EXPANSION = 200
-WORKBOOK_CELLS = 20_000_000
 
 
 def check_size(size: int) -> None:
     if size > FILE_BYTES:
         raise FileError(f"The file is larger than the limit of {FILE_BYTES // 10**6} MB. Split it into smaller files.")
+
+
+def check_lines(count: int) -> None:
+    if count > LINES:
+        raise FileError(f"The file has more than the limit of {LINES:,} lines.", count)

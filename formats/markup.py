@@ -1,9 +1,10 @@
 """XML that is read a record at a time and cannot expand, and text that is safe to write into it."""
 
 import re
-from collections.abc import Iterator
-from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError, iterparse
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import IO
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 from xml.parsers.expat import ErrorString
 from xml.sax.saxutils import escape
 
@@ -13,15 +14,19 @@ from defusedxml import ElementTree as defused
 from formats import limits
 from formats.errors import FileError
 
+Opener = Callable[[], IO[bytes]]
+
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 # XML 1.0 has no way to write these, not even as references.
 FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 ELEMENTS_PER_RECORD = 20_000
+READ_BYTES = 16_384
+TOO_DEEP = "The XML is nested too deeply, or has too many elements in a row."
 EXPANDS = "The XML declares entities or long default values, which could expand without bound. Remove its DOCTYPE."
 
 
-def root_tag(path: Path) -> str:
+def root_tag(open_file: Opener) -> str:
     """Also vets the DOCTYPE, which precedes the root, so that the fast parser can be trusted with the rest."""
 
     def refuse_long_default(element: str, name: str, kind: str, default: str | None, required: int) -> None:
@@ -30,7 +35,7 @@ def root_tag(path: Path) -> str:
 
     parser = defused.DefusedXMLParser()
     parser.parser.AttlistDeclHandler = refuse_long_default
-    with path.open("rb") as file:
+    with open_file() as file:
         try:
             return local_name(next(defused.iterparse(file, ("start",), parser))[1])
         except DefusedXmlException:
@@ -43,28 +48,36 @@ def root_tag(path: Path) -> str:
             raise FileError("The XML declares an encoding that cannot be read. Save it as UTF-8.") from None
 
 
-def records(path: Path, tag: str) -> Iterator[tuple[int, Element]]:
-    """Each element called `tag`, numbered from 1 and forgotten once it has been used."""
-    root_tag(path)
-    open_elements: list[Element] = []
-    number = elements = 0
-    with path.open("rb") as file:
+def records(open_file: Opener, tag: str, inside: str = "") -> Iterator[Element]:
+    """Each element called `tag`, or only those whose parent is called `inside`. None is kept once it has been used."""
+    root_tag(open_file)
+    # The tree is pruned as it grows, which takes half the time of being told about every element.
+    builder = TreeBuilder()
+    document, parser = builder.start("document", {}), XMLParser(target=builder)
+
+    def take(parent: Element, depth: int, is_open: bool) -> Iterator[Element]:
+        if depth > limits.NESTING:
+            raise FileError(TOO_DEEP)
+        children, is_home = list(parent), inside in ("", local_name(parent))
+        unfinished = children[-1] if is_open and children else None
+        del parent[: -1 if is_open else None]
+        for child in children:
+            if not (is_home and local_name(child) == tag):
+                yield from take(child, depth + 1, child is unfinished)
+            elif child is not unfinished:
+                yield child
+            elif len(list(child.iter())) > ELEMENTS_PER_RECORD:
+                raise FileError(TOO_DEEP)
+
+    with open_file() as file:
         try:
-            for event, element in iterparse(file, ("start", "end")):
-                if event == "start":
-                    open_elements.append(element)
-                    elements += 1
-                    if len(open_elements) > limits.NESTING or elements > ELEMENTS_PER_RECORD:
-                        raise FileError("The XML is nested too deeply, or has too many elements in a row.", number + 1)
-                    continue
-                open_elements.pop()
-                if local_name(element) == tag:
-                    number, elements = number + 1, 0
-                    yield number, element
-                    if open_elements:
-                        open_elements[-1].remove(element)
+            for chunk in iter(partial(file.read, READ_BYTES), b""):
+                parser.feed(chunk)
+                yield from take(document, 0, True)
+            parser.close()
         except ParseError as error:
             raise _broken(error) from None
+    yield from take(document, 0, False)
 
 
 def local_name(element: Element) -> str:

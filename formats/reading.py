@@ -34,7 +34,8 @@ def read_table(path: Path, knows: Knows, *, name: str = "", options: ReadOptions
     if format == "xlsx":
         table = read_xlsx(path, knows, options)
     elif format in ("tmx", "rte"):
-        table = read_tmx(path) if markup.root_tag(path) == "tmx" else read_rte(path)
+        open_file = partial(path.open, "rb")
+        table = read_tmx(open_file) if markup.root_tag(open_file) == "tmx" else read_rte(open_file)
     else:
         table = _read_text(path, format, knows, options)
     if not table.columns:

@@ -53,7 +53,7 @@ class Reading:
         """Reads the file from the top. Raises `FileError` at the first row that is wrong."""
         mapping = self.mapping()
         roles = [(role, column, self._limit(role)) for role, column in mapping.items()]
-        required = self._required()
+        required, private = self._required(), self.table.private
         needs_segment = self.kind in (Kind.REFERENCES, Kind.MACHINE)
         others = [role for role in (*POOR, *MORE_REFERENCES) if role in mapping]
         for number, cells in self.table.rows():
@@ -70,7 +70,7 @@ class Reading:
                 values["answer"] = yes_or_no(values["answer"], number)
             if others:
                 values["others"] = tuple(text for role in others if (text := values.pop(role)))
-            for column in self.table.private:
+            for column in private:
                 cells.pop(column, None)
             yield Record(number, cells if _is_plain(cells) else _storable(cells, number), **values)
 
@@ -126,7 +126,7 @@ def _text(cell: object, role: str, limit: int, row: int) -> str:
         _check_storable(text, row)
     if role in NAME_ROLES:
         return text.strip()
-    return "" if INVISIBLE.fullmatch(text) else text
+    return text if text[:1].isalnum() or not INVISIBLE.fullmatch(text) else ""
 
 
 def _is_plain(cells: dict[str, Any]) -> bool:

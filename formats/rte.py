@@ -2,23 +2,21 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
-from pathlib import Path
+from itertools import chain
 from xml.etree.ElementTree import Element
 
 from formats import markup
 from formats.corpus import Corpus, Pair, as_text
 from formats.markup import attribute, content, local_name
 from formats.streams import encoded
-from formats.table import SAMPLE_ROWS, Row, Table
+from formats.table import Row, Table, sampled_columns
 
 
-def read_rte(path: Path) -> Table:
+def read_rte(open_file: markup.Opener) -> Table:
     def rows() -> Iterator[Row]:
-        return ((number, _cells(pair)) for number, pair in markup.records(path, "pair"))
+        return ((number, _cells(pair)) for number, pair in enumerate(markup.records(open_file, "pair"), 1))
 
-    columns = list({key: None for _, cells in islice(rows(), SAMPLE_ROWS) for key in cells})
-    return Table("rte", columns, rows, roles={"source": "h", "context": "t"})
+    return Table("rte", sampled_columns(rows()), rows, roles={"source": "h", "context": "t"})
 
 
 def _cells(pair: Element) -> dict[str, str]:

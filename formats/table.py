@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 # The row's number as an editor or spreadsheet shows it, and its cells by column. Only JSONL has cells that aren't text.
@@ -33,6 +34,11 @@ class Table:
     notes: list[str] = field(default_factory=list)  # what was assumed or left out
     roles: dict[str, str] = field(default_factory=dict)  # columns whose meaning the format itself fixes
     private: set[str] = field(default_factory=set)  # columns about workers, which must not reach the corpus
+
+
+def sampled_columns(rows: Iterator[Row]) -> list[str]:
+    """For a format in which each row names its own cells."""
+    return list({name: None for _, cells in islice(rows, SAMPLE_ROWS) for name in cells})
 
 
 def name_key(name: str) -> str:

@@ -43,8 +43,7 @@ def read_lines(path: Path, encoding: str) -> Iterator[str]:
                     raise FileError(
                         f"The row is longer than the limit of {limits.ROW_CHARACTERS:,} characters.", number
                     )
-                if number > limits.LINES:
-                    raise FileError(f"The file has more than the limit of {limits.LINES:,} lines.", number)
+                limits.check_lines(number)
                 yield line.removeprefix("\ufeff") if number == 1 else line
         except UnicodeError:
             raise FileError(

@@ -3,27 +3,26 @@
 import re
 from collections.abc import Iterable, Iterator
 from importlib.metadata import version
-from itertools import chain, islice
-from pathlib import Path
+from itertools import chain
 from xml.etree.ElementTree import Element
 
-from formats import markup
+from formats import limits, markup
 from formats.corpus import Corpus, Pair, as_text, flat_columns, flat_row
 from formats.errors import FileError, excerpt
 from formats.markup import attribute, content, local_name
 from formats.streams import encoded
-from formats.table import SAMPLE_ROWS, Row, Table
+from formats.table import Row, Table, sampled_columns
 
 # A character that XML forbids travels as a placeholder, so that it is not lost.
 CHARACTER = "x-character"
 CODE_POINT = re.compile(r"U\+([0-9A-F]{4})")
 
 
-def read_tmx(path: Path) -> Table:
+def read_tmx(open_file: markup.Opener) -> Table:
     def rows() -> Iterator[Row]:
-        return ((number, _cells(unit, number)) for number, unit in markup.records(path, "tu"))
+        return ((number, _cells(unit, number)) for number, unit in enumerate(markup.records(open_file, "tu"), 1))
 
-    return Table("tmx", list({key: None for _, cells in islice(rows(), SAMPLE_ROWS) for key in cells}), rows)
+    return Table("tmx", sampled_columns(rows()), rows)
 
 
 def _cells(unit: Element, number: int) -> dict[str, str]:
@@ -41,12 +40,14 @@ def _cells(unit: Element, number: int) -> dict[str, str]:
     return texts | {f"x-{name}" if name in texts else name: text for name, text in properties.items()}
 
 
-def _text(element: Element) -> str:
+def _text(element: Element, depth: int = 0) -> str:
     """The words, without the formatting codes of the tool that they came from."""
+    if depth > limits.NESTING:
+        raise FileError(markup.TOO_DEEP)
     parts = [element.text or ""]
     for child in element:
         if local_name(child) == "hi":
-            parts.append(_text(child))
+            parts.append(_text(child, depth + 1))
         elif child.get("type") == CHARACTER and (match := CODE_POINT.fullmatch(child.text or "")):
             parts.append(chr(int(match[1], 16)))
         parts.append(child.tail or "")

@@ -83,6 +83,12 @@ def test_round_trip_keeps_context_and_extra_columns(tmp_path, name, write, seed)
     assert [(each.context, each.extra["topic"]) for each in records] == [(p.context, p.extra["topic"]) for p in pairs]
 
 
+def test_a_workbook_keeps_every_digit_of_a_long_number(tmp_path):
+    pairs = [Pair("1", "A.", "B.", "accepted", extra={"topic": 1234567890123456789})]
+    (record,) = read_back(tmp_path, "f.xlsx", write_corpus_xlsx(CORPUS, pairs), Kind.SEGMENTS)
+    assert record.extra["topic"] == "1234567890123456789"
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_rte_round_trip(tmp_path, seed):
     pairs = random_pairs(seed, PIECES)
