@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 from django.utils.module_loading import import_string
@@ -16,6 +17,9 @@ Job = Callable[[int], None]
 
 # Well inside the cluster's timeout, and short enough that one campaign does not hold up the rest.
 TURN_SECONDS = 30
+# Seconds for a job with a step that cannot be cut into turns. If the queue delivers it again meanwhile, that run finds
+# the step taken.
+LONG_JOBS = {"workflow.importing.running.run_imports": 3_600}
 LOST_AFTER = timedelta(minutes=1)
 RUNNER_DOWN_AFTER = timedelta(minutes=3)
 
@@ -34,7 +38,11 @@ def request(job: Job, campaign_id: int) -> None:
             unique_fields=["campaign", "job"],
             update_fields=["queued_at"],
         )
-        async_task(run, name, campaign_id)
+        _enqueue(name, campaign_id)
+
+
+def _enqueue(name: str, campaign_id: int) -> None:
+    async_task(run, name, campaign_id, timeout=LONG_JOBS.get(name, settings.Q_CLUSTER["timeout"]))
 
 
 @compiled.update
@@ -65,7 +73,7 @@ def run_waiting() -> None:
 def requeue_lost() -> None:
     for lost in JobRequest.objects.filter(queued_at__lt=clock.now() - LOST_AFTER):
         JobRequest.objects.filter(pk=lost.pk).update(queued_at=clock.now())
-        async_task(run, lost.job, lost.campaign_id)
+        _enqueue(lost.job, lost.campaign_id)
 
 
 def beat() -> None:

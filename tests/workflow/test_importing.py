@@ -6,8 +6,9 @@ from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django_q.models import OrmQ
 
-from formats import limits
+from formats import limits, streams
 from marketplace import clock
 from marketplace.errors import Refused
 from marketplace.models import LedgerEntry, Segment, SegmentStatus
@@ -16,7 +17,8 @@ from tests.world import make_campaign, validators
 from translation.models import MachineTranslation, Reference, Translation
 from workflow import campaigns, importing, jobs
 from workflow.import_models import Import, StagedBatch, UploadChunk
-from workflow.importing import checking, running, storing
+from workflow.importing import bulk, checking, running, storing, uploads
+from workflow.models import JobRequest
 
 pytestmark = pytest.mark.django_db
 
@@ -194,6 +196,15 @@ def test_an_upload_past_the_limit_is_not_kept(campaign, monkeypatch):
     assert not Import.objects.exists()
 
 
+def test_an_upload_that_a_crash_cut_short_is_not_imported(campaign, monkeypatch):
+    monkeypatch.setattr(streams, "CHUNK_BYTES", 8)
+    crash_on_second_call(monkeypatch, bulk, "insert")
+    with pytest.raises(KeyboardInterrupt):
+        importing.upload(campaign, io.BytesIO(b"One.\nTwo and three."), "file.txt")
+    assert "Only a part" in importing.start(Import.objects.get()).error
+    assert not campaign.segments.exists()
+
+
 def test_abandoned_uploads_are_cleared(campaign):
     old, new = (importing.upload(campaign, io.BytesIO(b"A."), "file.txt") for _ in range(2))
     Import.objects.filter(pk=old.pk).update(touched_at=clock.now() - timedelta(days=2))
@@ -209,14 +220,21 @@ def test_queued_imports_run_in_order(campaign, queue):
     assert (second.state, second.added, stored(campaign, "source")) == ("done", 2, lines(9))
 
 
+def test_an_import_gets_longer_than_other_jobs_also_when_it_is_queued_again(queue):
+    queue(lines(1))
+    JobRequest.objects.update(queued_at=clock.now() - 2 * jobs.LOST_AFTER)
+    jobs.requeue_lost()
+    assert [queued.task["timeout"] for queued in OrmQ.objects.all()] == [3_600, 3_600]
+
+
 def crash_on_second_call(monkeypatch, owner, name):
     real, calls = getattr(owner, name), []
 
-    def crashing(*args):
+    def crashing(*args, **options):
         calls.append(args)
         if len(calls) == 2:
             raise KeyboardInterrupt
-        return real(*args)
+        return real(*args, **options)
 
     monkeypatch.setattr(owner, name, crashing)
 
@@ -267,6 +285,23 @@ def test_runners_that_race_store_each_row_once(campaign, queue):
     assert not errors
     assert stored(campaign, "source") == lines(60) * 2
     assert Segment.objects.filter(original=None).count() == 60
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_check_that_is_long_silent_is_not_taken_for_dead(campaign, queue, monkeypatch):
+    monkeypatch.setattr(running, "BEAT_SECONDS", 0.01)
+    read, long_ago = uploads.read, clock.now() - running.STALLED_AFTER
+
+    def slowly(record, path):
+        Import.objects.update(touched_at=long_ago)
+        wait_until(Import.objects.filter(touched_at__gt=long_ago).exists)
+        running.run_imports(campaign.pk)
+        return read(record, path)
+
+    monkeypatch.setattr(uploads, "read", slowly)
+    queue(lines(5))
+    jobs.run_waiting()
+    assert campaign.imports.values_list("state", "attempt").get() == ("done", 1)
 
 
 @pytest.mark.django_db(transaction=True)

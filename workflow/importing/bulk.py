@@ -1,10 +1,15 @@
 """Inserting many rows. `bulk_create` spends ten times as long building objects and SQL as the database does."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from django.db import connection
 from django.db.models import Model
+
+from formats.streams import batches
+
+ROWS_A_STATEMENT = 100
 
 
 def reserve_ids(model: type[Model], count: int) -> Sequence[int]:
@@ -42,8 +47,11 @@ def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
             # Each batch touches pages all over the index of fingerprints, which outgrows the usual 2 MB.
             cursor.execute("PRAGMA cache_size = -32768")
             # Written into the statement, because binding them again for each row would cost as much as the insert.
-            literals = [connection.schema_editor().quote_value(value).replace("%", "%%") for value in rest.values()]
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns) + literals)})", rows)
+            literals = map(connection.schema_editor().quote_value, rest.values())
+            places = f"({', '.join([*'?' * len(columns), *literals])})"
+            for group in batches(rows, ROWS_A_STATEMENT):
+                statement = f"INSERT INTO {target} VALUES {', '.join([places] * len(group))}"
+                connection.connection.execute(statement, list(chain.from_iterable(group)))
 
 
 def insert_blob(model: type[Model], data: bytes, **shared: Any) -> None:

@@ -1,15 +1,17 @@
 """An import's life: check every row and stage it, then store the staged batches one by one.
 
-Each step is a short transaction that any process may take, so a crash loses nothing and stores nothing twice.
+A check that dies begins again. Storing is short transactions that any process may take, so nothing is stored twice.
 """
 
+import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import DatabaseError, IntegrityError, connection, transaction
 from django.db.models import F, QuerySet
 
 from formats import limits
@@ -28,7 +30,7 @@ from workflow.importing.checking import Check
 
 # A file this small is imported at once, so it needs no job runner.
 AT_ONCE_BYTES = 2_000_000
-# A live check reports after every batch, but opening a large workbook takes a while.
+BEAT_SECONDS = 15
 STALLED_AFTER = timedelta(seconds=90)
 MAX_ATTEMPTS = 3
 ROWS_THAT_CHANGE_PLANS = 10_000
@@ -56,7 +58,8 @@ def import_file(
             # Help the import that is in the way, which may have nobody else to finish it.
             if not _step(campaign.pk):
                 time.sleep(0.5)
-        _check(record, path, progress)
+        with _showing_life(record):
+            _check(record, path, progress)
     except BaseException:
         _fail(record, INTERRUPTED)
         raise
@@ -131,8 +134,28 @@ def _claim(record: Import, state: str) -> bool:
 
 
 def _check_upload(record: Import) -> None:
-    with uploads.local_copy(record) as path:
+    with _showing_life(record), uploads.local_copy(record) as path:
         _check(record, path, lambda record: None)
+
+
+@contextmanager
+def _showing_life(record: Import) -> Iterator[None]:
+    """A reader may go through a whole file before its first row, and must not be taken for dead meanwhile."""
+    ours, ended = _ours(record), threading.Event()
+
+    def beat() -> None:
+        while not ended.wait(BEAT_SECONDS):
+            with suppress(DatabaseError):
+                ours.update(touched_at=clock.now())
+            connection.close()
+
+    thread = threading.Thread(target=beat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join()
 
 
 def _check(record: Import, path: Path, progress: Progress) -> None:
@@ -148,7 +171,7 @@ def _check(record: Import, path: Path, progress: Progress) -> None:
             if (staged := staged + len(data)) > limits.STORED_BYTES:
                 raise FileError(f"The rows come to over {limits.STORED_BYTES // 10**9} GB. Remove some columns.")
             with transaction.atomic():
-                if not checking.update(rows=record.rows, untranslated=record.untranslated, touched_at=clock.now()):
+                if not checking.update(rows=record.rows, untranslated=record.untranslated):
                     return
                 bulk.insert_blob(StagedBatch, data, upload=record)
             progress(record)

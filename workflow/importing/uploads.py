@@ -115,6 +115,8 @@ def languages(campaign: Campaign) -> tuple[Language, Language]:
 
 
 def read(record: Import, path: Path) -> Reading:
+    if record.size and path.stat().st_size < record.size:
+        raise FileError("Only a part of the file arrived. Upload it again.")
     return open_file(
         path,
         Kind(record.kind),
