@@ -46,9 +46,11 @@ def annotated(members: QuerySet[Member]) -> QuerySet[Any]:
 
 def of_members(members: QuerySet[Member], earned: Mapping[int, int] | None = None) -> dict[int, Dues]:
     """`earned` stands in for summing the ledger, which is the slow part."""
+    settled = list(annotated(members).values_list("pk", *FIGURES[1:]))
     if earned is None:
-        return {pk: Dues(*figures) for pk, *figures in annotated(members).values_list("pk", *FIGURES)}
-    return {pk: Dues(earned.get(pk, 0), *rest) for pk, *rest in annotated(members).values_list("pk", *FIGURES[1:])}
+        # In one pass, and afterwards, so that nothing counts as settled that does not count as earned.
+        earned = dict(LedgerEntry.objects.filter(member__in=members).values_list("member").annotate(Sum("amount")))
+    return {pk: Dues(earned.get(pk, 0), *figures) for pk, *figures in settled}
 
 
 def lock(campaign_id: int) -> None:

@@ -100,8 +100,8 @@ def test_the_database_keeps_an_earning_in_one_batch_and_one_batch_open():
 
 
 def test_a_batch_that_was_overtaken_while_it_summed_pays_nothing_again(monkeypatch):
-    """PayPal pays whole forints, which leaves a fraction that the slower batch could take for its own."""
-    earn(worker := paid_by_paypal(campaign := make_campaign(currency="HUF")), "1.50")
+    """PayPal pays whole Taiwan dollars, which leaves a fraction that the slower batch could take for its own."""
+    earn(worker := paid_by_paypal(campaign := make_campaign(currency="TWD")), "1.50")
     freeze = batches._freeze
 
     def overtaken(*arguments):

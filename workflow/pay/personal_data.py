@@ -1,6 +1,5 @@
 """A person's account, work and pay, as one JSON file."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -22,6 +21,8 @@ MEMBER = (
     *("pseudonym", "joined_at", "agreed_terms", "native_source", "native_target", "years_source", "years_target"),
     *("country", "address_country"),
 )
+
+_encode = DjangoJSONEncoder(ensure_ascii=False).encode
 
 
 def download(user: User) -> Download:
@@ -51,7 +52,7 @@ def _as_json(value: Any) -> Iterator[str]:
             yield from _as_json(inner)
         yield "}\n"
     else:
-        yield json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False)
+        yield _encode(value)
 
 
 def _rows(rows: QuerySet[Any], *fields: str) -> Iterator[dict[str, Any]]:
@@ -88,14 +89,16 @@ def _membership(member: Member) -> dict[str, Any]:
 def _judgments(member: Member) -> Iterable[dict[str, Any]]:
     """Gold and real work in the same form, and without the questions, or this file would be an answer key."""
     leases = member.leases.filter(state=LeaseState.ANSWERED).exclude(kind=LeaseKind.QUIZ)
-    leases = leases.exclude(role=Role.TRANSLATOR, gold=None).select_related("vote", "ballot", "gold_answer", "gold")
-    for group in batches(leases.order_by("pk").iterator()):
-        picks = {lease.pk: lease.ballot.places[0][0] for lease in group if hasattr(lease, "ballot")}
-        texts = dict(Translation.objects.filter(pk__in=picks.values()).values_list("pk", "text"))
-        for lease in group:
-            if lease.gold:
-                given = lease.gold_answer.given
-                answer = lease.gold.candidates[int(given)] if lease.role == Role.RANKER else given
+    rows = leases.exclude(role=Role.TRANSLATOR, gold=None).values_list(
+        *("ballot__places", "vote__is_yes", "gold_answer__given", "gold__candidates"),
+        *("ended_at", "role", "active_seconds"),
+    )
+    for group in batches(rows.order_by("pk").iterator()):
+        picks = Translation.objects.filter(pk__in=[places[0][0] for places, *_ in group if places])
+        texts = dict(picks.values_list("pk", "text"))
+        for places, is_yes, given, candidates, at, role, seconds in group:
+            if given is not None:
+                answer = candidates[int(given)] if role == Role.RANKER else given
             else:
-                answer = texts[picks[lease.pk]] if lease.pk in picks else as_gold_answer(lease.vote.is_yes)
-            yield {"at": lease.ended_at, "role": lease.role, "answer": answer, "active_seconds": lease.active_seconds}
+                answer = texts[places[0][0]] if places else as_gold_answer(is_yes)
+            yield {"at": at, "role": role, "answer": answer, "active_seconds": seconds}
