@@ -22,6 +22,7 @@ from pathlib import Path
 from typing import Any
 
 import django
+import xlsxwriter
 
 PROGRAM = [sys.executable, str(Path(__file__).parent.parent / "manage.py"), "campaign"]
 WORDS = "the a clinic opens at six, bridge café water price of rice fell and “people” walked to market in rain"
@@ -43,14 +44,19 @@ def write_input(path: Path, count: int) -> None:
     from formats.safe_csv import write_csv
     from formats.streams import encoded
     from formats.tmx import write_tmx
-    from formats.xlsx import write_xlsx
 
     header, rows = ("id", "source", "topic"), sentences(count)
+    if path.suffix == ".xlsx":
+        # With shared texts, as Excel saves it and our own export does not.
+        with xlsxwriter.Workbook(path) as workbook:
+            sheet = workbook.add_worksheet()
+            for at, row in enumerate([header, *rows]):
+                sheet.write_row(at, 0, row)
+        return
     corpus = Corpus("", Language("en"), Language("es"), extra_columns=["topic"])
     chunks = {
         ".txt": encoded(f"{text}\n" for _, text, _ in rows),
         ".csv": write_csv(header, rows),
-        ".xlsx": write_xlsx(header, rows),
         ".jsonl": encoded(json_line(dict(zip(header, row, strict=True))) for row in rows),
         ".tmx": write_tmx(corpus, (Pair(key, text, None, "", extra={"topic": topic}) for key, text, topic in rows)),
     }
@@ -128,7 +134,9 @@ def main() -> None:
     parser.add_argument("--exports", default="jsonl,csv,text,tmx,huggingface,xlsx", help="of the corpus")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["CROWDPLATFORM_HOME"] = f"{scratch}/home"
+        # An installed program does not compile its source at every start.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ.update(CROWDPLATFORM_HOME=f"{scratch}/home", PYTHONPYCACHEPREFIX=f"{scratch}/compiled")
         paths = {format: Path(scratch, f"in.{format}") for format in ["csv", *filter(None, options.formats.split(","))]}
         for format, path in paths.items():
             apart(write_input, path, options.rows)

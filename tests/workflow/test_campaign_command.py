@@ -92,6 +92,7 @@ def test_out_names_the_format_and_may_be_a_folder(run, file, tmp_path):
         (["set", "news", "max_cycles=many"], "not a value for max_cycles"),
         (["status", "olds"], "no campaign called 'olds'"),
         (["import", "news", "missing.csv"], "Cannot read missing.csv"),
+        (["export", "news", "--out", "missing/out.zip"], "Say with --format"),
         (["export", "news", "--out", "missing/out.jsonl"], "Cannot write missing/out.jsonl"),
     ],
 )

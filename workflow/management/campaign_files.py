@@ -19,9 +19,9 @@ from marketplace.errors import Refused
 from marketplace.models import SegmentStatus
 from workflow import exporting, importing
 from workflow.import_models import Import, ImportState
-from workflow.management.campaign_life import find
+from workflow.management.actions import find
 
-FORMAT_OF_SUFFIX = {details.suffix: name for name, details in exporting.FORMATS.items()}
+FORMAT_OF_SUFFIX = {details.suffix: name for name, details in exporting.FORMATS.items()} | {"": "jsonl"}
 
 
 def role_and_column(text: str) -> tuple[str, str]:
@@ -120,7 +120,8 @@ def export_options(parser: ArgumentParser) -> None:
 def export(options: Namespace) -> None:
     """Write the corpus, or every answer, in one of several formats."""
     campaign, out = find(options.name), None if str(options.out) == "-" else options.out
-    format = options.format or FORMAT_OF_SUFFIX.get(out.suffix.lower() if out else "", "jsonl")
+    if not (format := options.format or FORMAT_OF_SUFFIX.get(out.suffix.lower() if out else "")):
+        raise Refused("bad_format", f"Say with --format what to write: {', '.join(exporting.FORMATS)}.")
     if not out and sys.stdout.isatty() and exporting.FORMATS[format].suffix.endswith((".zip", ".xlsx")):
         raise Refused("needs_out", f"The {format} format is not text. Name a file with --out.")
     download = exporting.export(campaign, format, everything=options.all)

@@ -4,31 +4,18 @@ import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
 
 from marketplace import budget, funding, people
-from marketplace.amounts import format_money, to_decimal, to_millionths
+from marketplace.amounts import format_money, to_decimal
 from marketplace.errors import Refused
 from marketplace.models import Campaign, Method, Policy, Role, SegmentStatus, User
-from marketplace.text import is_storable, normalise
+from marketplace.text import is_storable
 from marketplace.typed import storable
 from workflow import campaigns, readiness
-
-
-def find(name: str) -> Campaign:
-    if is_storable(name) and (campaign := Campaign.objects.filter(name=normalise(name)).first()):
-        return campaign
-    raise Refused("not_found", f"There is no campaign called {name!r}. `crowdplatform campaign list` shows them all.")
-
-
-def amount(text: str) -> int:
-    try:
-        return to_millionths(text)
-    except ValueError as error:
-        raise ArgumentTypeError(str(error)) from None
+from workflow.management.actions import address, amount, find
 
 
 def setting(text: str) -> tuple[str, Any]:
@@ -142,7 +129,7 @@ def invite_options(parser: ArgumentParser) -> None:
 def invite(options: Namespace) -> str:
     """Print a new link by which workers join."""
     invitation = people.invite(find(options.name), options.role or Role.values, label=storable(options.label, 100))
-    return (settings.PUBLIC_URL or "http://127.0.0.1:8000") + reverse("workbench:join", args=[invitation.token])
+    return address(reverse("workbench:join", args=[invitation.token]))
 
 
 def launch_options(parser: ArgumentParser) -> None:

@@ -36,8 +36,9 @@ class Command(BaseCommand):
                 add_options(action)
 
     def handle(self, *args: Any, **options: Any) -> str | None:
-        # Django's own objects stay for good, and the collector would walk through them again for every batch of rows.
+        # Rows make no cycles, yet the collector would walk through every batch of them, and through all of Django.
         gc.freeze()
+        gc.set_threshold(50_000)
         try:
             said: str | None = options["run"](Namespace(**options))
         except Refused as refusal:

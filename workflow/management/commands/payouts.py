@@ -6,9 +6,9 @@ from uuid import uuid4
 from django.core.management import CommandError
 
 from marketplace import funding
-from marketplace.amounts import format_money, to_millionths
+from marketplace.amounts import format_money
 from marketplace.models import Channel
-from workflow.management.actions import AddAction, CampaignActions
+from workflow.management.actions import AddAction, CampaignActions, amount
 from workflow.pay import batches, payable
 
 
@@ -20,7 +20,7 @@ class Command(CampaignActions):
         add("list", "list the batches")
         make = add("make", "freeze what is owed in a new batch")
         make.add_argument("channel", choices=Channel.values)
-        make.add_argument("--minimum", default="0", help="leave out workers who are owed less")
+        make.add_argument("--minimum", type=amount, default=0, help="leave out workers who are owed less")
         file = add("file", "write a batch's payment file")
         for action in (file, add("paid", "mark a batch paid"), add("cancel", "cancel a batch")):
             action.add_argument("number", type=int, help="the batch")
@@ -28,8 +28,9 @@ class Command(CampaignActions):
         file.add_argument("--decimal-comma", action="store_true", help="write 5,45 for 5.45")
         file.add_argument("--out", type=Path, help="instead of standard output")
         bonus = add("bonus", "give a worker a bonus out of the budget")
-        for argument in ("pseudonym", "amount", "reason"):
-            bonus.add_argument(argument)
+        bonus.add_argument("pseudonym")
+        bonus.add_argument("amount", type=amount)
+        bonus.add_argument("reason")
 
     def money(self, amount: int) -> str:
         return format_money(amount, self.campaign.currency)
@@ -53,8 +54,8 @@ class Command(CampaignActions):
         for batch in batches.with_totals(self.campaign).order_by("number"):
             self.describe(batch)
 
-    def run_make(self, channel: str, minimum: str, **options: Any) -> None:
-        self.describe(self.batch(batches.make(self.campaign, channel, minimum=to_millionths(minimum)).number))
+    def run_make(self, channel: str, minimum: int, **options: Any) -> None:
+        self.describe(self.batch(batches.make(self.campaign, channel, minimum=minimum).number))
 
     def run_file(self, number: int, part: int | None, decimal_comma: bool, out: Path | None, **options: Any) -> None:
         batch = self.batch(number)
@@ -69,8 +70,8 @@ class Command(CampaignActions):
         batches.cancel(batch := self.batch(number))
         self.describe(batch)
 
-    def run_bonus(self, pseudonym: str, amount: str, reason: str, **options: Any) -> None:
+    def run_bonus(self, pseudonym: str, amount: int, reason: str, **options: Any) -> None:
         if not (member := self.campaign.members.filter(pseudonym=pseudonym).first()):
             raise CommandError(f"{self.campaign} has no worker {pseudonym}.")
-        entry = funding.pay_bonus(member, to_millionths(amount), reason, uuid4().hex)
+        entry = funding.pay_bonus(member, amount, reason, uuid4().hex)
         self.stdout.write(f"{pseudonym} has earned a bonus of {self.money(entry.amount)}.")

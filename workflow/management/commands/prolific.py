@@ -1,15 +1,12 @@
 from typing import Any
 
-from django.conf import settings
 from django.core.management import CommandError
 
-from marketplace.amounts import to_millionths
 from marketplace.models import Outcome, Participation, Role, Study
-from workflow.management.actions import AddAction, CampaignActions
+from workflow.management.actions import AddAction, CampaignActions, address, amount
 from workflow.pay import studies
 
-SITE = settings.PUBLIC_URL or "http://127.0.0.1:8000"
-SETTINGS = ("role", "tasks", "places", "completion_code", "screened_out_code")
+SETTINGS = ("role", "tasks", "places", "reward", "screened_out_reward", "completion_code", "screened_out_code")
 
 
 class Command(CampaignActions):
@@ -21,8 +18,8 @@ class Command(CampaignActions):
         create.add_argument("--role", choices=Role.values, required=True)
         create.add_argument("--tasks", type=int, required=True, help="answers from each participant, after the quiz")
         create.add_argument("--places", type=int, required=True)
-        create.add_argument("--reward", required=True, help="as set on Prolific")
-        create.add_argument("--screened-out-reward", default="0")
+        create.add_argument("--reward", type=amount, required=True, help="as set on Prolific")
+        create.add_argument("--screened-out-reward", type=amount, default=0)
         create.add_argument("--completion-code", required=True)
         create.add_argument("--screened-out-code", required=True)
         add("list", "list the studies, with their links")
@@ -46,13 +43,12 @@ class Command(CampaignActions):
         return found
 
     def run_create(self, title: str, **options: Any) -> None:
-        rewards = {name: to_millionths(options[name]) for name in ("reward", "screened_out_reward")}
-        study = studies.create(self.campaign, name=title, **{name: options[name] for name in SETTINGS} | rewards)
-        self.stdout.write(SITE + studies.link(study))
+        study = studies.create(self.campaign, name=title, **{name: options[name] for name in SETTINGS})
+        self.stdout.write(address(studies.link(study)))
 
     def run_list(self, **options: Any) -> None:
         for study in studies.with_counts(self.campaign).order_by("pk"):
-            link = SITE + studies.link(study) if study.is_open else "closed"
+            link = address(studies.link(study)) if study.is_open else "closed"
             self.stdout.write(f"{study.pk}\t{study.name}\t{study.completed} of {study.places} completed\t{link}")
 
     def run_participants(self, study: int, **options: Any) -> None:
@@ -66,4 +62,4 @@ class Command(CampaignActions):
         studies.settle(self.participation(study, pid), outcome)
 
     def run_resume(self, study: int, pid: str, **options: Any) -> None:
-        self.stdout.write(SITE + studies.resume_link(self.participation(study, pid)))
+        self.stdout.write(address(studies.resume_link(self.participation(study, pid))))
