@@ -34,6 +34,7 @@ def test_upload_map_import_and_download(new_page):
     expect(page.get_by_role("alert")).to_be_visible()
     page.get_by_label("Source", exact=True).select_option("Phrase")
     expect(page.get_by_role("row").nth(1)).to_have_text("4 <b>Stop</b>, please. 007")
+    assert page.get_by_role("region", name="The first rows").evaluate("e => getComputedStyle(e).overflowX") == "auto"
     assert_accessible(page)
     assert not campaign.segments.exists()
     page.get_by_role("button", name="Import 2 rows").click()
