@@ -72,7 +72,9 @@ def held_by(member: Member) -> list[Lease]:
 
 @compiled.select
 def _held_by(member_id: int) -> QuerySet[Lease]:
-    return Lease.objects.filter(member=member_id, state=LeaseState.HELD).select_for_update(no_key=True)
+    # The order leads SQLite to the index of held leases. Without it, it reads all that the worker ever had.
+    held = Lease.objects.filter(member=member_id, state=LeaseState.HELD).order_by("role", "kind")
+    return held.select_for_update(no_key=True)
 
 
 def only_held(member: Member, token: UUID) -> Lease | None:

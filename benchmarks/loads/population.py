@@ -12,9 +12,11 @@ import sys
 from itertools import count
 
 import django
+from django.apps import apps
 
-os.environ["DJANGO_SETTINGS_MODULE"] = "crowdplatform.settings"
-django.setup()
+if not apps.ready:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "crowdplatform.settings"
+    django.setup()
 
 from django.core.management.color import no_style  # noqa: E402
 from django.db import connection, transaction  # noqa: E402
@@ -25,7 +27,7 @@ from benchmarks.loads import sentences  # noqa: E402
 from crowdplatform import schema  # noqa: E402
 from formats.streams import batches  # noqa: E402
 from marketplace import tokens  # noqa: E402
-from marketplace.models import Budget, Campaign, Lease, LedgerEntry, Role, Segment, Task  # noqa: E402
+from marketplace.models import Budget, Campaign, GoldAnswer, Lease, LedgerEntry, Role, Segment, Task  # noqa: E402
 from marketplace.text import fingerprint  # noqa: E402
 from tests.world import Worker, make_admin, make_campaign  # noqa: E402
 from translation.models import Translation  # noqa: E402
@@ -50,7 +52,7 @@ def build(
     sources = [sentences.source(-number) for number in range(1, GOLD_UNITS + 1)]
     pairs = [(source, number % 2 == 0) for number, source in enumerate(sources)]
     gold.add(campaign, [gold.pair(text, sentences.translation(text, right), right, "Seats.") for text, right in pairs])
-    # Past work waits for nobody, and has no gold, because a worker sees each gold unit only once.
+    # Past work waits for nobody, and has no gold to copy, because a worker sees each gold unit only once.
     off = dict.fromkeys(["vote_gold_percent", "translation_gold_percent", "head_start_minutes"], 0)
     Campaign.objects.update(status="running", launched_at=campaign.created_at, quiz_size=Campaign().quiz_size, **off)
     campaign.refresh_from_db()
@@ -60,6 +62,7 @@ def build(
     done = finish(campaign, past, wanted_segments=round(segments * finished)) if finished else 0
     if history:
         finish(campaign, crowd, wanted_answers=history)
+        add_gold_answers(campaign, crowd, history // 10)
     add_segments(campaign, segments - done)
     Campaign.objects.update(**{name: getattr(Campaign(), name) for name in off} | settings)
     campaign.standings.filter(member__in=[worker.member for worker in past]).update(active_at=None, leased_at=None)
@@ -106,8 +109,29 @@ def finish(campaign: Campaign, workers: list[Worker], wanted_segments: int = 0, 
     rounds = max(wanted_segments // TEMPLATE_SEGMENTS, math.ceil(wanted_answers / answers_each), 1)
     if rounds > 1:
         copy_work(before, rounds - 1)
-    Budget.objects.update(committed=LedgerEntry.objects.aggregate(sum=Sum("amount"))["sum"])
+    count_spent()
     return rounds * TEMPLATE_SEGMENTS
+
+
+def add_gold_answers(campaign: Campaign, workers: list[Worker], each: int) -> None:
+    """Right answers to hidden gold, paid. Half of the units are left for the run."""
+    for worker in workers:
+        whose = {"campaign": campaign, "member": worker.member}
+        units = campaign.gold_units.exclude(leases__member=worker.member)[: min(each, GOLD_UNITS // 2)]
+        ended = {"kind": "gold", "state": "answered", "ended_at": campaign.created_at, "price": campaign.vote_price}
+        leases = Lease.objects.bulk_create(Lease(**whose, **ended, role=worker.roles[0], gold=unit) for unit in units)
+        GoldAnswer.objects.bulk_create(
+            GoldAnswer(member=worker.member, gold=lease.gold, lease=lease, given=lease.gold.answer) for lease in leases
+        )
+        LedgerEntry.objects.bulk_create(
+            LedgerEntry(**whose, key=f"lease:{lease.pk}", kind="answer", amount=lease.price, lease=lease)
+            for lease in leases
+        )
+    count_spent()
+
+
+def count_spent() -> None:
+    Budget.objects.update(committed=LedgerEntry.objects.aggregate(sum=Sum("amount"))["sum"])
 
 
 def last_ids() -> dict[type[Model], int]:
