@@ -18,22 +18,22 @@ if not apps.ready:
     os.environ["DJANGO_SETTINGS_MODULE"] = "crowdplatform.settings"
     django.setup()
 
-from django.core.management.color import no_style  # noqa: E402
-from django.db import connection, transaction  # noqa: E402
-from django.db.models import Max, Model, Sum  # noqa: E402
-from django.test import Client  # noqa: E402
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.models import Max, Model, Sum
+from django.test import Client
 
-from benchmarks.loads import sentences  # noqa: E402
-from crowdplatform import schema  # noqa: E402
-from formats.streams import batches  # noqa: E402
-from marketplace import tokens  # noqa: E402
-from marketplace.models import Budget, Campaign, GoldAnswer, Lease, LedgerEntry, Role, Segment, Task  # noqa: E402
-from marketplace.text import fingerprint  # noqa: E402
-from tests.world import Worker, make_admin, make_campaign  # noqa: E402
-from translation.models import Translation  # noqa: E402
-from validation.models import Vote  # noqa: E402
-from workflow import gold, jobs  # noqa: E402
-from workflow.assignments import Assignment, Question  # noqa: E402
+from benchmarks.loads import sentences
+from crowdplatform import schema
+from formats.streams import batches
+from marketplace import tokens
+from marketplace.models import Budget, Campaign, GoldAnswer, Lease, LedgerEntry, Role, Segment, Task
+from marketplace.text import fingerprint
+from tests.world import Worker, make_admin, make_campaign
+from translation.models import Translation
+from validation.models import Vote
+from workflow import gold, jobs
+from workflow.assignments import Assignment, Question
 
 WORK = [Segment, Task, Lease, Translation, Vote, LedgerEntry]
 GOLD_UNITS = 2000
