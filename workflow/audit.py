@@ -81,8 +81,10 @@ def _answers() -> Checks:
 
 def _holders() -> Checks:
     holding = Lease.objects.filter(state__in=[LeaseState.HELD, LeaseState.ANSWERED], task__isnull=False)
-    yield "A task has two holders", holding.filter(Exists(holding.filter(task=OuterRef("task"), pk__gt=OuterRef("pk"))))
-    has_holder = Exists(holding.filter(task=OuterRef("pk")))
+    shared = holding.values("task").alias(holders=Count("pk")).filter(holders__gt=1)
+    yield "A task has two holders", Task.objects.filter(pk__in=shared.values("task"))
+    # Only the segment has an index that SQLite will use here.
+    has_holder = Exists(holding.filter(segment=OuterRef("segment"), task=OuterRef("pk")))
     taken = Q(state__in=[TaskState.HELD, TaskState.DONE])
     yield (
         "A task's state differs from its leases",
@@ -92,9 +94,10 @@ def _holders() -> Checks:
 
 def _conflicts() -> Checks:
     yield "A vote is on the voter's own translation", Vote.objects.filter(standing__member=F("translation__member"))
-    own = Translation.objects.filter(
+    # Adding nought keeps SQLite from reading all of the ranker's translations for each ballot.
+    own = Translation.objects.alias(author=F("member") + 0).filter(
         segment=OuterRef("slate__segment"),
-        member=OuterRef("standing__member"),
+        author=OuterRef("standing__member"),
         created_at__lt=OuterRef("slate__created_at"),
     )
     yield "A ballot is on the ranker's own translation", Ballot.objects.filter(Exists(own))
