@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from formats.streams import batches
 from marketplace import clock, events
 from marketplace.errors import Refused
 from marketplace.models import (
@@ -104,26 +105,33 @@ def _fingerprint(unit: GoldUnit) -> int:
 def conceal(campaign: Campaign) -> None:
     """Keep gold and real work from giving each other away. Call it after adding either."""
     active = campaign.gold_units.filter(state=GoldState.ACTIVE)
-    for unit in active.filter(segment=None):
-        # Given the campaign or an order, SQLite would read every segment for each unit, while it holds the write lock.
-        alike = Segment.objects.filter(
-            fingerprint__in=[fingerprint(unit.source), fingerprint(unit.source, unit.context)],
-            original=None,
-            source=unit.source,
-        )
-        if twins := [pk for pk, owner in alike.values_list("pk", "campaign") if owner == campaign.pk]:
-            GoldUnit.objects.filter(pk=unit.pk).update(segment=min(twins))
+    for batch in batches(active.filter(segment=None).values_list("pk", "source", "context"), 400):
+        _link_to_segments(campaign, batch)
     # Translators are shown gold, so a right answer that the admin supplied must not be a segment left to translate.
-    for unit in active.filter(segment__isnull=False, made=None).exclude(answer=NO).select_related("segment"):
+    settled = (SegmentStatus.ACCEPTED, SegmentStatus.DROPPED)
+    supplied = active.filter(segment__isnull=False, made=None).exclude(answer=NO)
+    for unit in supplied.exclude(segment__status__in=settled).select_related("segment"):
         assert unit.segment
         unit.segment.refresh_from_db(fields=["status"])
-        if unit.segment.status not in (SegmentStatus.ACCEPTED, SegmentStatus.DROPPED):
+        if unit.segment.status not in settled:
             right = unit.candidates[0 if unit.answer == YES else int(unit.answer)]
             rulings.correct(unit.segment, right, explanation="Taken from a gold unit with this source.")
     campaign.judges_see_context = not (
         active.filter(context="").exists() or campaign.segments.filter(context="").exists()
     )
     campaign.save(update_fields=["judges_see_context"])
+
+
+def _link_to_segments(campaign: Campaign, units: list[tuple[int, str, str]]) -> None:
+    """Give each unit the first segment that has its source."""
+    keys = {pk: [(fingerprint(text), text), (fingerprint(text, context), text)] for pk, text, context in units}
+    # Given the campaign or an order, SQLite would read every segment, while it holds the write lock.
+    alike = Segment.objects.filter(fingerprint__in={mark for two in keys.values() for mark, _ in two}, original=None)
+    rows = sorted(alike.values_list("pk", "campaign", "fingerprint", "source"), reverse=True)
+    first = {(mark, source): pk for pk, owner, mark, source in rows if owner == campaign.pk}
+    for pk, two in keys.items():
+        if twins := [first[key] for key in two if key in first]:
+            GoldUnit.objects.filter(pk=pk).update(segment=min(twins))
 
 
 def correct(unit: GoldUnit, answer: str, reason: str, actor: User | None = None) -> None:

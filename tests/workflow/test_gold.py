@@ -124,6 +124,12 @@ def test_gold_never_shows_the_answer_to_a_segment_that_is_still_open():
     assert Worker(campaign).next().reason == Reason.FINISHED
 
 
+def test_adding_gold_makes_no_query_for_each_unit(django_assert_max_num_queries):
+    campaign = make_campaign(gold_units=100)
+    with django_assert_max_num_queries(25):
+        add_gold(campaign, 1)
+
+
 def test_a_pilot_collects_gold_for_the_launch():
     campaign = make_campaign(9, launch=False, quiz_size=4, pilot_size=4)
     with pytest.raises(Refused, match="needs 4 gold units"):
