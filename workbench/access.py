@@ -1,9 +1,10 @@
 """Who is asking, and how."""
 
-from django.db.models import QuerySet, Sum
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
+from marketplace import dues
 from marketplace.models import Member, User
 
 
@@ -15,7 +16,7 @@ def user_of(request: HttpRequest) -> User:
 def memberships(request: HttpRequest) -> QuerySet[Member]:
     """The user's own, each with what it has `earned`."""
     members = user_of(request).memberships.select_related("campaign").prefetch_related("standings")
-    return members.annotate(earned=Sum("earnings__amount", default=0))
+    return dues.annotated(members)
 
 
 def member_or_404(request: HttpRequest, campaign_id: int) -> Member:

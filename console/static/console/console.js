@@ -26,13 +26,6 @@ document.addEventListener("change", (event) => {
   for (const box of all("[name=segment]", event.target.form)) box.checked = event.target.checked;
 });
 
-// On a phone the current tab may lie beyond the edge.
-function showCurrentTab() {
-  const tab = document.querySelector(".campaign-header .tabs [aria-current]");
-  if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.clientWidth) / 2;
-}
-showCurrentTab();
-
 // Parts with data-live are fetched again while the page is in view, except one that the admin is using.
 const REFRESH_MILLISECONDS = 10_000;
 
