@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from marketplace import clock, events, regions
 from marketplace.errors import Refused
 from marketplace.models import GOLD_FOR_ROLE, Action, Campaign, Invitation, Member, Role, Standing, User
+from marketplace.models.people import new_pseudonym
 from marketplace.transactions import transactional
 
 
@@ -37,15 +38,17 @@ def revoke(invitation: Invitation, actor: User | None = None) -> None:
 
 
 @transactional
-def join(invitation: Invitation, user: User, survey: Survey, address: str = "") -> Member:
-    """Record consent and the survey. Joining again adds roles, and changes neither survey nor standing."""
+def join(invitation: Invitation, user: User, survey: Survey, address: str = "", pseudonym: str = "") -> Member:
+    """Record consent and the survey. Joining again adds roles, and changes neither survey nor standing.
+
+    The pseudonym decides when gold is due, so a run that must repeat gives its own.
+    """
     if not Invitation.objects.filter(pk=invitation.pk, revoked_at=None).exists():
         raise Refused("invitation_revoked", _("This invitation is no longer valid."))
     campaign = invitation.campaign
     terms = {"consent_text": campaign.consent_text, "licence": campaign.licence}
-    member, is_new = Member.objects.get_or_create(
-        campaign=campaign, user=user, defaults={"invitation": invitation, "agreed_terms": terms, **asdict(survey)}
-    )
+    details = {"invitation": invitation, "agreed_terms": terms, "pseudonym": pseudonym or new_pseudonym()}
+    member, is_new = Member.objects.get_or_create(campaign=campaign, user=user, defaults=details | asdict(survey))
     member = lock(pk=member.pk)
     regions.note_address(member, address)
     for role in invitation.roles:

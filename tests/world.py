@@ -63,10 +63,8 @@ class Worker:
         self.roles = roles or (Role.TRANSLATOR, Role.VALIDATOR)
         self.user = User.objects.create(username=f"worker{next(_numbers)}")
         invitation = people.invite(campaign, self.roles)
-        self.member = people.join(invitation, self.user, people.Survey(country=country), address)
-        # With the campaign's seed, the pseudonym decides when gold is due.
-        self.member.pseudonym = f"w{campaign.members.count():010}"
-        self.member.save(update_fields=["pseudonym"])
+        pseudonym = f"w{campaign.members.count() + 1:010}"
+        self.member = people.join(invitation, self.user, people.Survey(country=country), address, pseudonym)
 
     def standing(self, role=None):
         return self.member.standings.get(role=role or self.roles[0])

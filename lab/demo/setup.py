@@ -68,7 +68,6 @@ def invite(campaign: Campaign, label: str, roles: Sequence[str], usernames: Iter
             years_target=chance.randint(20, 50),
             country=chance.choice(["MX", "PE", "CO", "AR", "GT"]),
         )
-        member = people.join(invitation, User.objects.get(username=username), survey)
-        # The pseudonym decides when gold is due, so a random one would make every demo differ.
-        member.pseudonym = f"w{chance.getrandbits(40):010x}"
-        member.save(update_fields=["pseudonym"])
+        people.join(
+            invitation, User.objects.get(username=username), survey, pseudonym=f"w{chance.getrandbits(40):010x}"
+        )

@@ -85,9 +85,7 @@ class Rehearsal:
         workers = []
         for number, skill in enumerate(skills, start=1):
             user = User.objects.create(username=f"simulated-{number}")
-            member = people.join(invitation, user, people.Survey())
-            # The pseudonym decides when gold is due, so a random one would make every run differ.
-            self.campaign.members.filter(pk=member.pk).update(pseudonym=user.username)
+            people.join(invitation, user, people.Survey(), pseudonym=user.username)
             workers.append(SimulatedWorker(user, skill, self.phrasebook, Random(f"{self.plan.seed}:{number}")))
         return workers
 
