@@ -11,7 +11,7 @@ import json
 import os
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -19,10 +19,10 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.core.management import CommandError
 from django.core.management.color import no_style
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, DataError, IntegrityError, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import Field, JSONField, Model
+from django.db.models import CharField, Field, IntegerField, JSONField, Model, TextField
 
 from crowdplatform import __version__, schema
 from formats.streams import batches
@@ -32,13 +32,19 @@ from marketplace.models import Campaign, User
 MANIFEST = "manifest.json"
 # Migrations and the sweep remake these, people sign in again, and the site uses no groups or permissions.
 APPS_LEFT_OUT = {"auth", "contenttypes", "django_q", "sessions"}
+STORED_AS_READ = CharField, TextField, IntegerField
+# Few, because a row may be a megabyte of an upload.
+ROWS_AT_ONCE = 100
 
 Migrations = list[tuple[str, str]]
 
 
 def write_backup(path: Path) -> int:
     """Write the database as it stands at one moment, while work goes on. Return the number of rows."""
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as draft:
+    with (
+        tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft-") as drafts,
+        tempfile.NamedTemporaryFile(dir=drafts, delete=False) as draft,
+    ):
         with _snapshot(), ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=3) as archive:
             loader = MigrationLoader(connection)
             applied = sorted(loader.applied_migrations)
@@ -49,8 +55,8 @@ def write_backup(path: Path) -> int:
             archive.writestr(MANIFEST, json.dumps({**made, "migrations": applied, "tables": tables}, indent=1))
         draft.flush()
         os.fsync(draft.fileno())
-        # Only a whole backup gets its name, and it replaces no other file.
-        os.link(draft.name, path)
+        # Only a whole backup gets its name.
+        Path(draft.name).rename(path)
     return sum(table["rows"] for table in tables.values())
 
 
@@ -64,13 +70,17 @@ def restore_backup(path: Path) -> int:
             executor = MigrationExecutor(connection)
             models = _models(executor.loader, applied)
             _migrate_to(executor, applied)
-            with transaction.atomic(), connection.cursor() as cursor:
+            # While any row lacks its parent, SQLite would search the children of every row that arrives.
+            with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
                 for model in models:
                     _read_table(archive, model, manifest["tables"][model._meta.db_table]["columns"])
+                connection.check_constraints()
                 for statement in connection.ops.sequence_reset_sql(no_style(), models):
                     cursor.execute(statement)
     except (BadZipFile, KeyError, ValueError, zlib.error) as error:
         raise CommandError(f"{path} is damaged or is not a backup, and nothing was restored: {error}") from error
+    except (DataError, IntegrityError) as error:
+        raise CommandError(f"The database refuses a row of {path}, and nothing was restored: {error}") from error
     schema.migrate()
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
@@ -113,9 +123,9 @@ def _apps_touched_by(model: type[Model]) -> set[str]:
 def _write_table(archive: ZipFile, model: type[Model]) -> dict[str, Any]:
     columns = [field.attname for field in model._meta.concrete_fields]
     encode = json.JSONEncoder(default=_as_text, ensure_ascii=False).encode
-    count = 0
+    table, count = model._base_manager.order_by("pk").values_list(*columns), 0
     with archive.open(f"{model._meta.db_table}.jsonl", "w", force_zip64=True) as member:
-        for rows in batches(model._base_manager.order_by("pk").values_list(*columns).iterator(), 1000):
+        for rows in batches(table.iterator(ROWS_AT_ONCE), ROWS_AT_ONCE):
             member.write("".join(f"{encode(row)}\n" for row in rows).encode())
             count += len(rows)
     return {"columns": columns, "rows": count}
@@ -136,9 +146,10 @@ def _require_no_data() -> None:
 
 
 def _migrate_to(executor: MigrationExecutor, applied: Migrations) -> None:
-    graph = executor.loader.graph
-    nodes = {node for node in applied if node in graph.nodes}
-    if executor.loader.applied_migrations.keys() - set(applied):
+    graph, done = executor.loader.graph, executor.loader.applied_migrations.keys()
+    # Django would take a target that is done for a wish to go back to it.
+    nodes = {node for node in applied if node in graph.nodes} - done
+    if done - set(applied):
         raise CommandError("This database has newer tables than the backup. Restore into one that was never used.")
     executor.migrate(sorted(nodes, key=lambda node: len(graph.forwards_plan(node))))
 
@@ -148,17 +159,27 @@ def _read_table(archive: ZipFile, model: type[Model], columns: list[str]) -> Non
     fields = [by_name[column] for column in columns]
     quote = connection.ops.quote_name
     table, names = quote(model._meta.db_table), ", ".join(quote(str(field.column)) for field in fields)
-    # Plain SQL, because saving through the ORM would stamp rows with the present time.
-    insert = f"INSERT INTO {table} ({names}) VALUES ({', '.join(['%s'] * len(fields))})"
     with connection.cursor() as cursor, archive.open(f"{model._meta.db_table}.jsonl") as member:
         # A site that was only started already has a heartbeat and an admin link.
         cursor.execute(f"DELETE FROM {table}")
-        for lines in batches(io.BufferedReader(member), 1000):  # type: ignore[type-var]
-            cursor.executemany(insert, [list(map(_as_stored, fields, json.loads(line))) for line in lines])
+        rows = _as_stored(fields, io.BufferedReader(member))  # type: ignore[type-var]
+        # Plain SQL, because saving through the ORM would stamp rows with the present time.
+        if connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {table} ({names}) FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            for some in batches(rows, ROWS_AT_ONCE):
+                cursor.executemany(f"INSERT INTO {table} ({names}) VALUES ({', '.join(['%s'] * len(fields))})", some)
 
 
-def _as_stored(field: Field, value: Any) -> Any:
-    if isinstance(field, JSONField):
-        return field.get_db_prep_save(value, connection)
-    # Numbers and nulls, which are most cells, need no converting.
-    return field.get_db_prep_save(field.to_python(value), connection) if isinstance(value, str) else value
+def _as_stored(fields: list[Field], lines: Iterable[bytes]) -> Iterator[list[Any]]:
+    # Reaching it through `connection` for each cell would double the time.
+    database = connections[DEFAULT_DB_ALIAS]
+    to_convert = [(place, field) for place, field in enumerate(fields) if not isinstance(field, STORED_AS_READ)]
+    for line in lines:
+        row = json.loads(line)
+        for place, field in to_convert:
+            if isinstance(row[place], str) or isinstance(field, JSONField):
+                row[place] = field.get_db_prep_save(field.to_python(row[place]), database)
+        yield row

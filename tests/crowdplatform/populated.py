@@ -4,6 +4,7 @@
 they name are gone: the backup is there to grow old.
 """
 
+import io
 import json
 import os
 import sys
@@ -18,7 +19,7 @@ NAME = "populated"
 def populate():
     from marketplace.models import Role
     from tests.world import Worker, knows, make_admin, make_campaign, validators
-    from workflow import jobs, workers
+    from workflow import importing, jobs, workers
     from workflow.assignments import Assignment
 
     campaign = make_campaign(segments=8, gold_units=30, quiz_size=4, name=NAME, manager=make_admin())
@@ -35,6 +36,7 @@ def populate():
                 judge.submit(task, is_yes=knows(task.candidates[0]))
     translators[0].skip(translators[0].next(), flag="The gate has no number.")
     translators[1].next()
+    importing.upload(campaign, io.BytesIO("A draft\\\t\n".encode("utf-16")), "draft.txt", "segments", None)
     workers.suspend(judges[0].standing())
     jobs.run_waiting()
 

@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from crowdplatform import backups
-from marketplace.models import Role
+from marketplace.models import Role, Segment
 from tests.crowdplatform import populated
 from tests.site import command, database_url, home_env
 from tests.world import Worker, make_campaign
@@ -35,15 +35,26 @@ def tables(path):
         return {name: list(map(json.loads, archive.read(name).splitlines())) for name in names}
 
 
-def rewrite_manifest(source, target, change):
+def rewritten(source, target, name, content):
     with ZipFile(source) as original, ZipFile(target, "w") as copy:
-        for name in original.namelist():
-            content = original.read(name)
-            copy.writestr(name, json.dumps(change(json.loads(content))) if name == backups.MANIFEST else content)
+        for each in original.namelist():
+            copy.writestr(each, content if each == name else original.read(each))
+    return target
 
 
-def test_the_old_backup_migrates_with_its_export_and_balances(new_site):
-    command(new_site, "restore", populated.BACKUP)
+def with_migrations(source, target, change):
+    with ZipFile(source) as archive:
+        manifest = json.loads(archive.read(backups.MANIFEST))
+    manifest["migrations"] = change(manifest["migrations"])
+    return rewritten(source, target, backups.MANIFEST, json.dumps(manifest))
+
+
+def test_the_old_backup_migrates_with_its_export_and_balances(new_site, tmp_path):
+    # Without the table of admin links, it has something to migrate even while the schema is its own.
+    def older(migrations):
+        return [[app, name] for app, name in migrations if app != "crowdplatform" or name < "0002"]
+
+    command(new_site, "restore", with_migrations(populated.BACKUP, tmp_path / "old.zip", older))
     command(new_site, "audit")
     assert populated.figures(new_site) == json.loads(populated.EXPECTED.read_text())
 
@@ -90,12 +101,23 @@ def test_a_backup_is_of_one_moment_and_holds_no_worker_up(new_site, tmp_path):
 
 
 def test_bad_files_are_refused_by_name(transactional_db, tmp_path):
-    call_command("backup", good := tmp_path / "good.zip")
+    call_command("backup", tmp_path / "new" / "folder")
+    (good,) = (tmp_path / "new" / "folder").iterdir()
     (cut := tmp_path / "cut.zip").write_bytes(good.read_bytes()[:-100])
-    future = [["marketplace", "9999_future"]]
-    rewrite_manifest(good, newer := tmp_path / "newer.zip", lambda manifest: manifest | {"migrations": future})
+    newer = with_migrations(good, tmp_path / "newer.zip", lambda _: [["marketplace", "9999_future"]])
     for path, words in {cut: "damaged", newer: "newer version", tmp_path / "none.zip": "Cannot read"}.items():
         with pytest.raises(CommandError, match=words):
             call_command("restore", path)
     with pytest.raises(CommandError, match="already exists"):
         call_command("backup", good)
+
+
+def test_a_backup_with_rows_missing_restores_nothing_and_the_next_try_works(transactional_db, tmp_path):
+    make_campaign()
+    call_command("backup", whole := tmp_path / "whole.zip")
+    call_command("flush", interactive=False)
+    with pytest.raises(CommandError, match="refuses a row"):
+        call_command("restore", rewritten(whole, tmp_path / "part.zip", "marketplace_campaign.jsonl", ""))
+    assert not Segment.objects.exists()
+    call_command("restore", whole)
+    assert Segment.objects.count() == 3
