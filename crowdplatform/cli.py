@@ -12,7 +12,6 @@ from django.utils.module_loading import import_string
 
 from crowdplatform import __version__, schema
 
-HELP = {"help", "-h", "--help"}
 # These work on files alone or on a database of their own, and must never touch the site's data.
 IN_SCRATCH_HOME = {"replay", "simulate"}
 # These need no tables, make them themselves, or take them as they are.
@@ -31,7 +30,7 @@ def main() -> None:
     try:
         if command in ("version", "--version"):
             print(__version__)
-        elif command in IN_SCRATCH_HOME or HELP.intersection(arguments):
+        elif command in IN_SCRATCH_HOME or _asks_for_help(arguments):
             with tempfile.TemporaryDirectory(prefix="crowdplatform-") as scratch:
                 os.environ.update(CROWDPLATFORM_HOME=scratch, DATABASE_URL="")
                 _run(arguments)
@@ -45,6 +44,10 @@ def main() -> None:
         sys.exit(130)
 
 
+def _asks_for_help(arguments: list[str]) -> bool:
+    return arguments[0] == "help" or "-h" in arguments or "--help" in arguments
+
+
 def _run(arguments: list[str]) -> None:
     django.setup()
     command = arguments[0]
@@ -52,7 +55,7 @@ def _run(arguments: list[str]) -> None:
         print(_overview())
         return
     needs_tables = command in BORROWED_THAT_NEED_TABLES or (command in _our_commands() and command not in NOT_PREPARED)
-    if needs_tables and not HELP.intersection(arguments):
+    if needs_tables and not _asks_for_help(arguments):
         schema.require_current()
         if command == "qcluster":
             import_string("workflow.sweep.schedule")()

@@ -18,7 +18,8 @@ def test_help_lists_our_commands_and_makes_no_home(tmp_path):
 
 def test_an_empty_home_is_set_up_but_an_old_one_is_not_upgraded_unasked(tmp_path):
     env = home_env(tmp_path)
-    assert "/site/admin/" in command(env, "admin", "invite").stdout
+    # Only as the first word does "help" ask for help.
+    assert "No account has the username help" in command(env, "admin", "promote", "help", check=False).stderr
     with sqlite3.connect(tmp_path / "db.sqlite3") as database:
         database.execute("DELETE FROM django_migrations WHERE app = 'sessions'")
     assert "Run `crowdplatform migrate`" in command(env, "admin", "invite", check=False).stderr
