@@ -1,7 +1,6 @@
 """Kill processes, crash PostgreSQL and fill SQLite's disk under load, then check that nothing was lost.
 
-    python benchmarks/faults.py --faults 60
-    python benchmarks/faults.py --faults 60 --sqlite
+    python benchmarks/faults.py --faults 52 --segments-a-fault 22 [--sqlite]
 
 Every fault strikes while answers are flowing. Then the campaign must finish, with each acknowledged answer stored
 once and paid once, and `audit` must pass. The full disk is a small tmpfs, which takes root to mount.
@@ -39,7 +38,8 @@ PATIENCE_SECONDS = 240
 
 class Trial:
     def __init__(self, env: dict[str, str], folder: Path, seed: int) -> None:
-        self.env, self.folder, self.port = env, folder, free_port()
+        # A node that is killed leaves its scratch folder behind.
+        self.env, self.folder, self.port = {**env, "TMPDIR": str(folder)}, folder, free_port()
         self.chance = random.Random(seed)
         self.running = ExitStack()
         self.workers: list[ApiWorker] = []

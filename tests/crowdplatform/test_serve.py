@@ -1,3 +1,4 @@
+import io
 import re
 import signal
 import stat
@@ -5,6 +6,7 @@ import stat
 import psutil
 import pytest
 
+from crowdplatform.management.commands import serve
 from tests.processes import wait_until
 from tests.site import command, home_env, serving, submit, visitor
 
@@ -67,3 +69,14 @@ def test_killed_processes_come_back_and_a_killed_supervisor_leaves_none(tmp_path
         processes = descendants(node)
         node.process.kill()
         wait_until(lambda: all_ended(processes), 20)
+
+
+@pytest.mark.django_db
+def test_a_node_with_another_secret_key_is_warned(settings):
+    def warning():
+        serve.Command(stderr=(printed := io.StringIO())).warn_of_another_key()
+        return printed.getvalue()
+
+    assert warning() == warning() == ""
+    settings.SECRET_KEY = "another"
+    assert "CROWDPLATFORM_SECRET_KEY" in warning()

@@ -1,5 +1,6 @@
-"""Two web nodes and two job runners, each with its own data folder, behind the nginx configuration that we ship."""
+"""Two web nodes and two job runners, each with a disk of its own, behind the nginx configuration that we ship."""
 
+import json
 import os
 import re
 import shutil
@@ -16,7 +17,8 @@ from marketplace.models import Role, Segment, User
 from tests.processes import free_port, running, wait_until
 from tests.site import serving, submit, visitor
 from tests.world import Worker, make_campaign, validators
-from workflow import audit, workers
+from workflow import audit, campaigns, workers
+from workflow.importing.running import AT_ONCE_BYTES
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
 PASSWORD = "a long enough phrase"
@@ -59,7 +61,8 @@ class Cluster:
         }
 
         def start(name):
-            own = {**shared, "CROWDPLATFORM_HOME": str(folder / name)}
+            (disk := folder / "disks" / name).mkdir(parents=True)
+            own = {**shared, "CROWDPLATFORM_HOME": str(disk), "TMPDIR": str(disk)}
             return stack.enter_context(serving(own, folder, "--only", name[:-1], "--workers", "1"))
 
         with ThreadPoolExecutor() as pool:
@@ -73,9 +76,12 @@ class Cluster:
         session.headers.update(headers)
         return session
 
+    def client(self, user):
+        return self.visitor(Authorization=f"Bearer {tokens.create(user, 'test')[1]}")
+
     def work(self, worker):
         """Answer through the API until there is nothing left to answer."""
-        client = self.visitor(Authorization=f"Bearer {tokens.create(worker.user, 'test')[1]}")
+        client = self.client(worker.user)
         url = f"{self.url}/api/v1/work/{worker.campaign.pk}/{worker.roles[0]}"
         reply = client.post(f"{url}/next/", json={}).json()
         while task := reply["task"]:
@@ -84,6 +90,33 @@ class Cluster:
             # nginx takes the nodes in turn, so the repeat goes to the other one.
             reply, repeated = (client.post(f"{url}/answer/", json=answer | {"confirmed": True}).json() for _ in "12")
             assert reply == repeated
+
+
+def pass_a_file_through(site, admin):
+    """One node takes the upload and the other reads it. Job runners import it, fit a model and score. Both export."""
+    campaign = make_campaign(0, launch=False, manager=admin, method="best-of", max_translations=2)
+    client, url = site.client(admin), f"{site.url}/api/v1/campaigns/{campaign.pk}"
+
+    def upload(kind, rows):
+        # Too large for a web node to import it itself.
+        text = "".join(json.dumps(row) + " " * (AT_ONCE_BYTES // len(rows)) + "\n" for row in rows)
+        draft = client.post(f"{url}/imports/", {"kind": kind, "draft": True}, files={"file": ("a.jsonl", text)}).json()
+        record = f"{url}/imports/{draft['id']}/"
+        assert client.get(f"{record}preview/").json()["rows"] == len(rows)
+        assert client.post(f"{record}start/", json={}).json()["state"] != "done"
+        wait_until(lambda: client.get(record).json()["state"] == "done")
+
+    right = [{"source": f"Room {n} is free.", "translation": f"La sala {n} está libre."} for n in range(25)]
+    wrong = [row | {"translation": row["translation"].replace("está libre.", "es gratis")} for row in right]
+    upload("candidates", wrong + right)
+    upload("references", right[:20])
+    assert client.post(f"{url}/launch/", json={}).ok
+    campaign.refresh_from_db()
+    wait_until(lambda: campaigns.is_finished(campaign), 120)
+    assert campaign.segments.filter(decisions__model__isnull=False).exists()
+    for _ in site.web:
+        exported = map(json.loads, client.get(f"{url}/export/").text.splitlines())
+        assert [row["translation"] for row in exported] == [row["translation"] for row in right]
 
 
 def test_nodes_share_nothing_but_the_database(site_env, tmp_path):
@@ -107,12 +140,16 @@ def test_nodes_share_nothing_but_the_database(site_env, tmp_path):
         guesses = [submit(guesser, f"{site.url}/accounts/login/", login="bob", password="no") for _ in range(11)]
         assert [n for n, guess in enumerate(guesses) if "Too many failed" in guess.text] == [10]
 
-        campaign = make_campaign(segments=4, manager=User.objects.get(username="ada"))
+        pass_a_file_through(site, User.objects.get(username="ada"))
+        campaign = make_campaign(segments=4)
         judges = validators(campaign, 7)
         for worker in [Worker(campaign, Role.TRANSLATOR), *judges[:5]]:
             site.work(worker)
         assert set(Segment.objects.values_list("status", flat=True)) == {"accepted"}
         assert all("/answer/" in node.output() for node in site.web)
+
+        on_disks = [path for path in (tmp_path / "disks").rglob("*") if path.is_file()]
+        assert [path for path in on_disks if not {"static", "metrics"} & set(path.parts)] == []
 
         def replace(suspended, successor):
             workers.suspend(suspended.standing())
@@ -130,4 +167,3 @@ def test_nodes_share_nothing_but_the_database(site_env, tmp_path):
         assert admin.get(f"{site.url}/console/", allow_redirects=False).status_code == 200
         assert set(Segment.objects.values_list("status", flat=True)) == {"accepted"}
         assert audit.faults() == []
-    assert [path for name in ("web1", "web2", "jobs1", "jobs2") for path in (tmp_path / name).iterdir()] == []

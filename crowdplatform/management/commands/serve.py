@@ -45,7 +45,7 @@ class Command(BaseCommand):
         if only != "jobs":
             host = _free_address(host, port)
         schema.migrate()
-        self._warn_of_another_key()
+        self.warn_of_another_key()
         local_host = EVERY_INTERFACE.get(host, host)
         self.greeting = "Running jobs." if only == "jobs" else _greeting(local_host, port)
         connection.close()
@@ -69,7 +69,7 @@ class Command(BaseCommand):
 
             supervise(services, greet_when_ready)
 
-    def _warn_of_another_key(self) -> None:
+    def warn_of_another_key(self) -> None:
         fingerprint = salted_hmac("fingerprint", "", algorithm="sha256").hexdigest()[:8]
         if cache.get("secret-key-fingerprint", fingerprint) != fingerprint:
             self.stderr.write(
