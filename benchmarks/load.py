@@ -65,6 +65,7 @@ def parse_options() -> argparse.Namespace:
     add("--threads", type=int, default=4, help="in each web process")
     add("--sqlite", action="store_true")
     add("--busy", action="store_true", help="keep a large import and a model fit running meanwhile")
+    add("--budget-lock", action="store_true", help="afterwards, time how long an answer holds the budget's row")
     add("--audit", action="store_true", help="run `crowdplatform audit` afterwards")
     add("--label-studio", action="store_true", help="measure it too; installs it from PyPI into --peer-folder")
     add("--peer-folder", type=Path, default=Path(tempfile.gettempdir()) / "crowdplatform-label-studio")
@@ -73,6 +74,8 @@ def parse_options() -> argparse.Namespace:
         parser.error(f"a run lasts at most {LONGEST_SECONDS} seconds")
     if options.label_studio and (options.sqlite or options.finished or options.history or options.busy):
         parser.error("Label Studio is compared only on a new campaign on PostgreSQL")
+    if options.budget_lock and options.sqlite:
+        parser.error("SQLite has no row locks")
     return options
 
 
@@ -101,6 +104,9 @@ def measure_ours(
             yield way, result
     for line in [line for line in node.output().splitlines() if '"level": "error"' in line][:5]:
         print(line, file=sys.stderr)
+    if options.budget_lock:
+        held = site.call(env, "budget_lock", crowd["campaign"])
+        print(f"An answer holds the budget's row for {held['ms']:.2f} ms and {held['statements']:.1f} statements.")
     if options.audit:
         print(command(env, "audit").stdout.strip())
 

@@ -80,7 +80,9 @@ class _Statement:
 
 
 def _execute(database: BaseDatabaseWrapper, sql: str, values: list[Any]) -> CursorWrapper:
-    cursor = _planning_cursor(database, sql) if database.vendor == "postgresql" else database.cursor()
+    # The debug log cannot show a prepared statement.
+    keeps_plan = database.vendor == "postgresql" and not database.queries_logged
+    cursor = _planning_cursor(database, sql) if keeps_plan else database.cursor()
     cursor.execute(sql, values)
     return cursor
 
@@ -94,7 +96,7 @@ def _planning_cursor(database: Any, sql: str) -> CursorWrapper:
         if not hasattr(database.connection, "plans"):
             database.connection.plans = _Plans(database.connection)
         cursor = database.connection.plans.cursor_for(sql)
-    return (database.make_debug_cursor if database.queries_logged else database.make_cursor)(cursor)
+    return database.make_cursor(cursor)
 
 
 class _Plans:

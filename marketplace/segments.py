@@ -1,9 +1,9 @@
 """Moving a segment between statuses, which keeps its tasks and the count under way in step."""
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
-from marketplace import clock, compiled, queue
-from marketplace.models import UNDER_WAY, UNSTARTED, Budget, Campaign, Segment, SegmentStatus
+from marketplace import budget, clock, compiled, queue
+from marketplace.models import UNDER_WAY, UNSTARTED, Campaign, Segment, SegmentStatus
 from marketplace.queue import Wanted
 
 
@@ -54,10 +54,4 @@ def move(segment: Segment, status: SegmentStatus, wanted: Wanted | None = None, 
     segment.urgent = segment.urgent and is_open
     segment.settled_at = None if is_open or status in UNSTARTED else segment.settled_at or clock.now()
     compiled.save(segment, "status", "explanation", "urgent", "settled_at")
-    if change:
-        _count_under_way(segment.campaign_id, change)
-
-
-@compiled.update
-def _count_under_way(campaign_id: int, change: int) -> compiled.Update:
-    return Budget.objects.filter(pk=campaign_id), {"under_way": F("under_way") + change}
+    budget.count_under_way(segment.campaign_id, change)

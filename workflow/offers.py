@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from marketplace import budget as budgets
 from marketplace import clock, compiled, gold, leases, queue, quiz, regions, segments
 from marketplace import standing as records
 from marketplace.models import (
@@ -84,8 +85,10 @@ def _lease_for(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Rea
         return question
     if circle.has_full_share(standing):
         return Reason.SHARE
-    if trials.applies_to(standing) and (trial := trials.lease(standing, keep=_kept_for_work_under_way(campaign))):
-        return trial
+    if trials.applies_to(standing):
+        keep = _kept_for_work_under_way(campaign, budgets.read(campaign.pk))
+        if trial := trials.lease(standing, keep=keep):
+            return trial
     place = circle.place_of(standing)
     held_until = place.only_queued_before
     if task := queue.queued_before(standing, held_until) if held_until else _find_task(standing):
@@ -94,8 +97,8 @@ def _lease_for(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Rea
     return Reason.HELD_BACK if held_until and reason == Reason.ALL_TAKEN else reason
 
 
-def _kept_for_work_under_way(campaign: Campaign) -> int:
-    return compiled.get(Budget, campaign.pk).under_way * rules_of(campaign).likely_cost(campaign)
+def _kept_for_work_under_way(campaign: Campaign, budget: Budget) -> int:
+    return budget.under_way * rules_of(campaign).likely_cost(campaign)
 
 
 def _quiz_question(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Reason | None:
@@ -128,16 +131,15 @@ def _why_no_quiz(campaign: Campaign, role: str) -> Reason | None:
     if role == Role.RANKER and not campaign.tasks.filter(role=role, state=TaskState.OPEN).exists():
         # Most segments never need a ballot.
         return _why_none(campaign, role)
-    budget = compiled.get(Budget, campaign.pk)
+    budget = budgets.read(campaign.pk)
     if budget.under_way:
         # The money kept for work under way pays for a quiz only if that work needs another hand.
-        is_affordable = budget.left - _kept_for_work_under_way(campaign) >= quiz.price(campaign, role)
+        is_affordable = budget.left - _kept_for_work_under_way(campaign, budget) >= quiz.price(campaign, role)
         return None if is_affordable or queue.needs_newcomer(campaign, role) else Reason.BUDGET
     if not segments.any_in(campaign, *UNSTARTED):
         return Reason.FINISHED
-    return (
-        None if budget.left >= quiz.price(campaign, role) + rules_of(campaign).least_cost(campaign) else Reason.BUDGET
-    )
+    needed = quiz.price(campaign, role) + rules_of(campaign).least_cost(campaign)
+    return None if budget.left >= needed else Reason.BUDGET
 
 
 def _find_task(standing: Standing) -> Task | None:
@@ -182,7 +184,7 @@ def _start_segment(standing: Standing) -> Task | None:
 
 
 def _can_finish_another(campaign: Campaign) -> bool:
-    budget, rules = compiled.get(Budget, campaign.pk), rules_of(campaign)
+    budget, rules = budgets.read(campaign.pk), rules_of(campaign)
 
     def suffices(under_way: int) -> bool:
         return budget.left >= (
@@ -219,8 +221,9 @@ def _lease_task(standing: Standing, task: Task, gold_share: float) -> Lease | Re
 
 
 def _why_none(campaign: Campaign, role: str) -> Reason:
-    is_idle = not compiled.get(Budget, campaign.pk).under_way
+    is_idle = not budgets.read(campaign.pk).under_way
     # With nothing under way, every role waits for a new segment; otherwise only those who would start one.
     if segments.any_in(campaign, *(UNSTARTED if is_idle else [_unstarted_status(role)])):
         return Reason.ALL_TAKEN if _can_finish_another(campaign) else Reason.BUDGET
-    return Reason.FINISHED if is_idle else Reason.ALL_TAKEN
+    # Read again, since somebody may just have started the last segment.
+    return Reason.FINISHED if is_idle and not budgets.read(campaign.pk).under_way else Reason.ALL_TAKEN

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from marketplace import clock, leases
+from marketplace import budget, clock, leases
 from marketplace.errors import Refused
 from marketplace.models import GoldAnswer, LeaseKind, LeaseState, User
 from marketplace.transactions import transactional
@@ -19,7 +19,7 @@ from workflow.desk import Desk
 from workflow.offers import offer
 
 
-@transactional
+@budget.written_last
 def next_task(user: User, campaign_id: int, role: str, address: str = "") -> Assignment | NoWork:
     """The task that they hold, or a new one."""
     return offer(Desk.of_user(user, campaign_id), role, address)
@@ -34,14 +34,14 @@ def recall(user: User, campaign_id: int, role: str, lease: UUID) -> Assignment |
     return show(found) if is_open else None
 
 
-@transactional
+@budget.written_last
 def submit(user: User, campaign_id: int, lease: UUID, answer: Answer) -> Receipt:
     """Sent twice, an answer is stored and paid once, and gets the same receipt."""
     desk = Desk.of_user(user, campaign_id)
     return answers.take(desk, answers.find_lease(desk, lease), answer)
 
 
-@transactional
+@budget.written_last
 def submit_and_continue(
     user: User, campaign_id: int, role: str, lease: UUID, answer: Answer, address: str = ""
 ) -> tuple[Receipt, Assignment | NoWork]:

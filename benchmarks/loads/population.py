@@ -9,6 +9,7 @@ import math
 import os
 import random
 import sys
+from dataclasses import asdict
 from itertools import count
 
 import django
@@ -33,6 +34,7 @@ from tests.world import Worker, make_admin, make_campaign
 from translation.models import Translation
 from validation.models import Vote
 from workflow import gold, jobs
+from workflow.answers import Answer
 from workflow.assignments import Assignment, Question
 
 WORK = [Segment, Task, Lease, Translation, Vote, LedgerEntry]
@@ -87,15 +89,18 @@ def add_segments(campaign: Campaign, how_many: int) -> None:
         )
 
 
+def answer_to(task: Assignment) -> Answer:
+    if task.question == Question.VOTE:
+        return Answer(is_yes=sentences.is_right(task.candidates[0]))
+    is_yes = task.pair and sentences.is_right(task.pair.translation)
+    return Answer(text=sentences.translate(task.source, chance), is_yes=is_yes, confirmed=True)
+
+
 def answer(worker: Worker) -> bool:
     task = worker.next()
     if not isinstance(task, Assignment):
         return False
-    if task.question == Question.TRANSLATE:
-        is_yes = task.pair and sentences.is_right(task.pair.translation)
-        worker.submit(task, text=sentences.translate(task.source, chance), is_yes=is_yes, confirmed=True)
-    else:
-        worker.submit(task, is_yes=sentences.is_right(task.candidates[0]))
+    worker.submit(task, **asdict(answer_to(task)))
     return True
 
 

@@ -49,9 +49,10 @@ def test_joined_rows_and_annotations_come_in_the_same_statement(django_assert_nu
 
 
 def test_the_debug_log_shows_the_statement(django_assert_num_queries):
-    with django_assert_num_queries(1) as log:
-        with_originals(1)
-    assert "marketplace_segment" in log[0]["sql"]
+    with django_assert_num_queries(5) as log:
+        for campaign_id in range(7001, 7006):
+            with_originals(campaign_id)
+    assert "7005" in log[4]["sql"]
 
 
 def test_text_stays_text_as_an_argument_and_as_a_constant():

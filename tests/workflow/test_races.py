@@ -1,6 +1,7 @@
 """Real threads on PostgreSQL. SQLite has one writer at a time, and would pass without any locking."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from threading import Barrier, Event
 
 import pytest
@@ -70,6 +71,23 @@ def test_twenty_workers_and_the_last_fifth_of_a_cent():
     outcomes = at_once([worker.next for worker in validators(campaign, 20)])
     assert len(leases_among(outcomes)) == 1
     assert {outcome.reason for outcome in outcomes if not isinstance(outcome, Assignment)} == {Reason.BUDGET}
+    assert faults() == []
+
+
+def test_answers_are_kept_when_the_money_for_the_next_task_goes_to_others():
+    campaign = make_campaign(10)
+    translator, crowd = Worker(campaign), validators(campaign, 12)
+    for _ in range(10):
+        translator.translate()
+    held = {worker: worker.next().lease for worker in crowd}
+    funding.set_budget(campaign, Budget.objects.get().committed + 5 * campaign.vote_price)
+
+    def answer(worker):
+        return work.submit_and_continue(worker.user, campaign.pk, Role.VALIDATOR, held[worker], Answer(is_yes=True))
+
+    receipts, offers = zip(*at_once([partial(answer, worker) for worker in crowd]), strict=True)
+    assert ({receipt.paid for receipt in receipts}, Vote.objects.count()) == ({campaign.vote_price}, 12)
+    assert (len(leases_among(offers)), Budget.objects.get().left) == (5, 0)
     assert faults() == []
 
 

@@ -5,14 +5,16 @@ from datetime import timedelta
 from random import Random
 
 import pytest
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
+from django.test.utils import CaptureQueriesContext
 
 from marketplace import budget, clock, funding
 from marketplace.errors import Refused
 from marketplace.models import Budget, Lease, LedgerEntry, Role, Task
 from tests.world import Worker, knows, make_campaign
 from validation.models import Vote
-from workflow import campaigns, jobs, workers
+from workflow import campaigns, jobs, work, workers
+from workflow.answers import Answer
 from workflow.assignments import Assignment
 from workflow.audit import faults
 
@@ -87,6 +89,38 @@ def test_random_sequences_keep_the_rules(seed):
                 assert balance.spent == sum(receipt.paid for receipt in run.receipts.values())
         assert faults() == []
     assert Lease.objects.filter(receipt__isnull=False).count() == len(run.receipts) > 20
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_changes_to_the_budget_come_out_the_same_when_written_last(seed):
+    chance = Random(seed)
+    steps = [(chance.randrange(1, 9), chance.choice([0, 0, 5]), chance.random() < 0.4) for _ in range(5)]
+
+    def spend(campaign):
+        seen = []
+        for amount, keep, gives_back in steps:
+            if budget.reserve(campaign.pk, amount, keep) and gives_back:
+                budget.release(campaign.pk, amount)
+            budget.count_under_way(campaign.pk, 1)
+            seen.append((budget.read(campaign.pk).left, budget.read(campaign.pk).under_way))
+        return seen
+
+    at_once, put_off = (make_campaign(0, "0.00002", launch=False) for _ in range(2))
+    assert budget.written_last(spend)(put_off) == spend(at_once)
+    assert Budget.objects.values("committed", "under_way").distinct().count() == 1
+
+
+def test_an_answer_locks_the_budget_with_its_last_statement_only():
+    campaign = make_campaign(2, votes_wanted=1)
+    author, judge = Worker(campaign), Worker(campaign, Role.VALIDATOR)
+    author.translate()
+    author.translate()
+    task = judge.next()
+    with CaptureQueriesContext(connection) as log:
+        work.submit_and_continue(judge.user, campaign.pk, Role.VALIDATOR, task.lease, Answer(is_yes=True))
+    writes = [query["sql"].split()[1] for query in log if query["sql"].startswith("UPDATE")]
+    assert writes.index('"marketplace_budget"') == len(writes) - 1
+    assert (budget.read(campaign.pk).under_way, faults()) == (1, [])
 
 
 @pytest.fixture
