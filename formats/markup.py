@@ -52,22 +52,25 @@ def records(open_file: Opener, tag: str, inside: str = "") -> Iterator[Element]:
     """Each element called `tag`, or only those whose parent is called `inside`. None is kept once it has been used."""
     root_tag(open_file)
     # The tree is pruned as it grows, which takes half the time of being told about every element.
-    builder = TreeBuilder()
+    builder, in_namespace = TreeBuilder(), "}" + tag
     document, parser = builder.start("document", {}), XMLParser(target=builder)
 
-    def take(parent: Element, depth: int, is_open: bool) -> Iterator[Element]:
+    def take(parent: Element, depth: int, is_open: bool) -> list[Element]:
+        """Cut the finished children off, and return the records among them. The last child may still be growing."""
         if depth > limits.NESTING:
             raise FileError(TOO_DEEP)
-        children, is_home = list(parent), inside in ("", local_name(parent))
-        unfinished = children[-1] if is_open and children else None
+        children, found = parent[:], []
+        growing = children[-1] if is_open and children else None
         del parent[: -1 if is_open else None]
+        is_home = inside in ("", local_name(parent))
         for child in children:
-            if not (is_home and local_name(child) == tag):
-                yield from take(child, depth + 1, child is unfinished)
-            elif child is not unfinished:
-                yield child
+            if not (is_home and (child.tag.endswith(in_namespace) or child.tag == tag)):
+                found += take(child, depth + 1, child is growing)
+            elif child is not growing:
+                found.append(child)
             elif len(list(child.iter())) > ELEMENTS_PER_RECORD:
                 raise FileError(TOO_DEEP)
+        return found
 
     with open_file() as file:
         try:

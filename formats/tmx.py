@@ -33,7 +33,7 @@ def _cells(unit: Element, number: int) -> dict[str, str]:
             language = (child.get(markup.XML_LANG) or child.get("lang") or "").lower().replace("_", "-")
             if language in texts:
                 raise FileError(f"The unit has two texts in the language {excerpt(language)}.", number)
-            texts[language] = "".join(_text(seg) for seg in child if local_name(seg) == "seg")
+            texts[language] = "".join([_text(seg) for seg in child if local_name(seg) == "seg"])
         else:
             name, text = child.get("type", "note").removeprefix("x-"), child.text or ""
             properties[name] = f"{properties[name]}\n{text}" if name in properties else text
@@ -42,6 +42,8 @@ def _cells(unit: Element, number: int) -> dict[str, str]:
 
 def _text(element: Element, depth: int = 0) -> str:
     """The words, without the formatting codes of the tool that they came from."""
+    if not len(element):
+        return element.text or ""
     if depth > limits.NESTING:
         raise FileError(markup.TOO_DEEP)
     parts = [element.text or ""]

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import cache, partial
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -19,10 +20,12 @@ from xml.etree.ElementTree import Element
 from formats import limits, markup
 from formats.errors import FileError
 from formats.grid import Line
+from formats.streams import batches
 from formats.table import cell_text
 
 UNREADABLE = "The workbook is damaged, locked by a password, or not a workbook. Save it again as xlsx."
 SMALL_ENOUGH_BYTES = 10**7
+TEXTS_AT_HAND = 500
 # How a character that XML cannot hold is written, and the underscore of text that looks like this.
 ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 # A date is a number with a date's format. ECMA-376, 18.8.30, lists the formats that need no definition.
@@ -137,24 +140,36 @@ class Workbook:
 
 
 class _SharedTexts:
-    """Cells refer to these by number. They are read as far as they are asked for, and kept on disk."""
+    """Cells refer to these by number. They are read as far as they are asked for, and all but a few kept on disk."""
 
     def __init__(self, archive: zipfile.ZipFile, part: str) -> None:
-        self._unread = _elements(archive, part, "si")
+        self._unread = batches(_elements(archive, part, "si"), TEXTS_AT_HAND)
+        self._at_hand: dict[int, str] = {}
         self._ends = array("q", [0])
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
     def get(self, index: int) -> str:
-        if 0 <= index < len(self._ends) - 1:
-            self._file.flush()
-            return os.pread(self._file.fileno(), self._ends[index + 1] - self._ends[index], self._ends[index]).decode()
-        for item in self._unread:
-            text = _text(item, item.tag.removesuffix("si"))
-            self._ends.append(self._ends[-1] + self._file.write(text.encode()))
-            if index == len(self._ends) - 2:
-                return text
-        raise FileError(UNREADABLE)
+        if (text := self._at_hand.get(index)) is not None:
+            return text
+        while index >= len(self._ends) - 1 or index < 0:
+            self._read_on()
+        start, end = self._ends[index], self._ends[index + 1]
+        text = self._at_hand[index] = os.pread(self._file.fileno(), end - start, start).decode()
+        if len(self._at_hand) > 2 * TEXTS_AT_HAND:
+            self._at_hand.clear()
+        return text
+
+    def _read_on(self) -> None:
+        if not (items := next(self._unread, None)):
+            raise FileError(UNREADABLE)
+        namespace = items[0].tag.removesuffix("si")
+        texts = [_text(item, namespace) for item in items]
+        self._at_hand = dict(enumerate(texts, len(self._ends) - 1))
+        data = list(map(str.encode, texts))
+        self._ends.extend(accumulate(map(len, data), initial=self._ends.pop()))
+        self._file.write(b"".join(data))
+        self._file.flush()
 
 
 def _elements(archive: zipfile.ZipFile, part: str, tag: str, inside: str = "") -> Iterator[Element]:

@@ -1,6 +1,6 @@
 """What checking hands to storing."""
 
-import json
+import marshal
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,8 +18,9 @@ class Batch:
     untranslated: int = 0
 
     def pack(self) -> bytes:
-        return json.dumps(vars(self), ensure_ascii=False, check_circular=False).encode()
+        """Plain values only, as in JSON, which takes four times as long."""
+        return marshal.dumps(vars(self), 4)
 
     @classmethod
     def unpack(cls, data: bytes | memoryview) -> "Batch":
-        return cls(**json.loads(bytes(data)))
+        return cls(**marshal.loads(data))

@@ -1,6 +1,7 @@
 """Inserting many rows. `bulk_create` spends ten times as long building objects and SQL as the database does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
@@ -9,7 +10,7 @@ from django.db.models import Model
 
 from formats.streams import batches
 
-ROWS_A_STATEMENT = 100
+ROWS_A_STATEMENT = 500
 
 
 def reserve_ids(model: type[Model], count: int) -> Sequence[int]:
@@ -44,14 +45,29 @@ def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
                 for row in rows:
                     copy.write_row((*row, *tail))
         else:
-            # Each batch touches pages all over the index of fingerprints, which outgrows the usual 2 MB.
-            cursor.execute("PRAGMA cache_size = -32768")
             # Written into the statement, because binding them again for each row would cost as much as the insert.
             literals = map(connection.schema_editor().quote_value, rest.values())
             places = f"({', '.join([*'?' * len(columns), *literals])})"
             for group in batches(rows, ROWS_A_STATEMENT):
                 statement = f"INSERT INTO {target} VALUES {', '.join([places] * len(group))}"
                 connection.connection.execute(statement, list(chain.from_iterable(group)))
+
+
+@contextmanager
+def tuned() -> Iterator[None]:
+    """Goes around a transaction of `insert`s."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        # Each batch touches pages all over the index of fingerprints, which outgrows the usual 2 MB. A statement of
+        # many rows also keeps a copy of each page that it changes, which would go to a file.
+        cursor.execute("PRAGMA cache_size = -32768")
+        cursor.execute("PRAGMA temp_store = MEMORY")
+        try:
+            yield
+        finally:
+            cursor.execute("PRAGMA temp_store = DEFAULT")
 
 
 def insert_blob(model: type[Model], data: bytes, **shared: Any) -> None:

@@ -178,8 +178,8 @@ class Check:
                 raise FileError(f"A campaign can have at most {gold.MAX_UNITS:,} gold units.", record.row)
             if len(unit.reason) > MAX_REASON:
                 raise FileError(f"The reason is longer than the limit of {MAX_REASON:,} characters.", record.row)
-            fields = ("kind", "source", "context", "candidates", "answer", "reason")
-            batch.items.append({name: getattr(unit, name) for name in fields})
+            fields = {name: str(getattr(unit, name)) for name in ("kind", "source", "context", "answer", "reason")}
+            batch.items.append(fields | {"candidates": unit.candidates})
         return batch
 
 

@@ -206,7 +206,8 @@ def _store_next(record: Import) -> None:
         batch = Batch.unpack(staged.data)
         originals = storing.find_originals(record.campaign, record.kind, batch)
         try:
-            _store_batch(record, staged.pk, batch, originals)
+            with bulk.tuned():
+                _store_batch(record, staged.pk, batch, originals)
         except Refused as refusal:
             # Only gold can be refused this late, and it is all in one batch.
             with transaction.atomic():
