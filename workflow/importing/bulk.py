@@ -55,8 +55,8 @@ def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
 
 @contextmanager
 def tuned() -> Iterator[None]:
-    """Goes around a transaction of `insert`s."""
-    if connection.vendor != "sqlite":
+    """Goes around a transaction of `insert`s. Inside one, SQLite does not take these settings."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
         yield
         return
     with connection.cursor() as cursor:
