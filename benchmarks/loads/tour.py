@@ -15,8 +15,8 @@ from django.db import connection, transaction
 from django.db.models import Count
 
 from crowdplatform import schema
-from marketplace import clock
-from marketplace.models import UNDER_WAY, UNSTARTED, Budget, Campaign, Role, SegmentStatus
+from marketplace import clock, leases
+from marketplace.models import UNDER_WAY, UNSTARTED, Budget, Campaign, LeaseState, Role, SegmentStatus
 from tests.crowdplatform.access import OWNER, SUSPENDED, WORKER, rule_for
 from tests.crowdplatform.test_access import Site, routes
 from tests.world import NO_GOLD, add_gold
@@ -42,11 +42,15 @@ def build(segments: int) -> Site:
     """The access test's campaign, which has one of everything, grown. Its worker is now a prolific one."""
     schema.migrate()
     site = Site()
+    site.own_campaign.delete()
+    leases.release(list(site.campaign.leases.filter(state=LeaseState.HELD)))
     bulk_rulings.apply("drop", site.campaign.segments.filter(status__in=[*UNSTARTED, *UNDER_WAY]))
     this = Campaign.objects.filter(pk=site.campaign.pk)
     this.update(policy=Campaign().policy, votes_wanted=Campaign().votes_wanted, head_start_minutes=0, **NO_GOLD)
     Budget.objects.filter(pk=site.campaign.pk).update(total=10**13)
     site.campaign = campaign = this.get()
+    # It is only a stand-in, which no job could load.
+    campaign.quality_models.all().delete()
     crowd = population.hire(campaign, WORKERS, TRANSLATORS)
     done = population.finish(campaign, crowd, wanted_segments=round(segments * FINISHED))
     population.add_segments(campaign, segments - done)
@@ -79,7 +83,12 @@ def visits(site: Site) -> Chores:
                 status = visit(who, address)
                 assert status != 500, address
                 if status == 200:
-                    yield route + query, partial(visit, who, address)
+                    yield f"/{route}{query}", partial(visit, who, address)
+
+
+def pass_audit() -> None:
+    """One that finds faults stops early, and would seem quick."""
+    assert audit.faults() == []
 
 
 def chores(campaign: Campaign) -> Chores:
@@ -87,7 +96,7 @@ def chores(campaign: Campaign) -> Chores:
     busiest = campaign.standings.filter(role=Role.VALIDATOR).alias(cast=Count("votes")).order_by("-cast")[0]
     unit = campaign.gold_units.exclude(answer=NO).alias(asked=Count("answers")).order_by("-asked")[0]
     accepted = campaign.segments.filter(status=SegmentStatus.ACCEPTED)
-    yield "command: audit", audit.faults
+    yield "command: audit", pass_audit
     yield "job: sweep", sweep.sweep
     yield "job: tend the model", partial(background.tend, campaign.pk)
     yield "job: look for fraud", partial(fraud.examine, campaign.pk)
