@@ -1,6 +1,5 @@
 """What a data card says about how the corpus was made. Every figure is counted from the campaign's own rows."""
 
-
 from django.db.models import Avg, Count, Sum
 
 from formats.huggingface import Facts
@@ -9,7 +8,6 @@ from marketplace.amounts import format_money
 from marketplace.models import (
     Campaign,
     LeaseKind,
-    LeaseState,
     MachineTranslationRule,
     Method,
     Role,
@@ -50,13 +48,15 @@ def _method(campaign: Campaign) -> dict[str, str]:
 
 
 def _work(campaign: Campaign) -> dict[str, str]:
-    answered = campaign.leases.filter(state=LeaseState.ANSWERED, kind=LeaseKind.TASK)
-    by_role = answered.values_list("role").annotate(Count("member", distinct=True), Count("pk"), Avg("price"))
-    found = {"Workers": f"{answered.values('member').distinct().count():,}"}
-    for role, workers, count, price in by_role.order_by("role"):
-        mean = format_money(round(price), campaign.currency)
-        found[f"{Role(role).value.title()}s"] = f"{workers:,}, who gave {count:,} {ANSWERS[role]}s at a mean of {mean}"
-    if rate := median_hourly_rate(tallies.of(campaign.members.all())):
+    everything = tallies.of(campaign.members.all())
+    on_tasks = [tally for tally in everything if tally.kind == LeaseKind.TASK]
+    found = {"Workers": f"{len({tally.member_id for tally in on_tasks}):,}"}
+    for role, noun in ANSWERS.items():
+        if own := [tally for tally in on_tasks if tally.role == role]:
+            workers, count = len({tally.member_id for tally in own}), sum(tally.count for tally in own)
+            mean = format_money(round(sum(tally.paid for tally in own) / count), campaign.currency)
+            found[f"{role.value.title()}s"] = f"{workers:,}, who gave {count:,} {noun}s at a mean of {mean}"
+    if rate := median_hourly_rate(everything):
         hourly = format_money(rate, campaign.currency, exact=False)
         found["Median worker's pay for an hour on tasks"] = hourly
     spent = budget.balance(campaign).spent
