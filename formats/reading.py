@@ -34,8 +34,7 @@ def read_table(path: Path, knows: Knows, *, name: str = "", options: ReadOptions
     if format == "xlsx":
         table = read_xlsx(path, knows, options)
     elif format in ("tmx", "rte"):
-        open_file = partial(path.open, "rb")
-        table = read_tmx(open_file) if markup.root_tag(open_file) == "tmx" else read_rte(open_file)
+        table = _read_xml(lambda: path.open("rb"))
     else:
         table = _read_text(path, format, knows, options)
     if not table.columns:
@@ -72,6 +71,10 @@ def _format_of(name: str, start: bytes) -> str:
         raise FileError("This is an archive or a laid-out document. Unpack it, or save it as plain text.")
     by_content = "rte" if b"<?xml" in start[:8] else "jsonl" if start.startswith(b'{"') else "txt"
     return SUFFIXES.get(Path(name).suffix.lower(), by_content)
+
+
+def _read_xml(open_file: markup.Opener) -> Table:
+    return read_tmx(open_file) if markup.root_tag(open_file) == "tmx" else read_rte(open_file)
 
 
 def _read_text(path: Path, format: str, knows: Knows, options: ReadOptions) -> Table:
