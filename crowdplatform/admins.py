@@ -13,8 +13,10 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from crowdplatform.models import AdminLink
-from marketplace import clock
+from marketplace import clock, managers
+from marketplace.errors import Refused
 from marketplace.models import Campaign, User
+from marketplace.transactions import transactional
 
 LINK_LIFETIME = timedelta(days=3)
 
@@ -49,6 +51,18 @@ def make_admin(user: User) -> None:
     if user.is_superuser:
         # Campaigns made on the command line before there was an admin.
         user.managed_campaigns.add(*Campaign.objects.filter(managers=None))
+
+
+@transactional
+def remove_admin(user: User) -> None:
+    """They keep their account and their work. A campaign that only they managed passes to the owner."""
+    if user.is_superuser or not user.is_staff:
+        raise Refused("not_removable", f"{user} is {'the owner' if user.is_superuser else 'not an admin'}.")
+    for campaign in user.managed_campaigns.all():
+        if campaign.managers.count() == 1:
+            managers.add(campaign, User.objects.filter(is_superuser=True).earliest("pk").username)
+        managers.remove(campaign, user)
+    User.objects.filter(pk=user.pk).update(is_staff=False)
 
 
 def resettable_by(admin: User) -> QuerySet[User]:

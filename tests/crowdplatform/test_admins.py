@@ -2,12 +2,13 @@ import io
 from datetime import timedelta
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.test import Client
 
 from crowdplatform import admins
 from marketplace import clock
 from marketplace.models import Campaign, Member, User
+from tests.world import make_campaign
 
 pytestmark = pytest.mark.django_db
 
@@ -51,6 +52,18 @@ def test_only_the_owner_invites_admins(client):
     bob.refresh_from_db()
     assert bob.is_staff and not bob.is_superuser
     assert client.post("/site/accounts/", {"invite": ""}).status_code == 403
+
+
+def test_a_removed_admin_is_shut_out_at_once_and_the_owner_takes_over(client):
+    ada = User.objects.create(username="ada", is_staff=True, is_superuser=True)
+    bob = User.objects.create(username="bob", is_staff=True)
+    campaign = make_campaign(manager=bob)
+    client.force_login(bob)
+    call_command("admin", "remove", "bob")
+    assert [client.get(path).status_code for path in ("/console/", f"/console/{campaign.pk}/")] == [403, 404]
+    assert campaign.managers.get() == ada
+    with pytest.raises(CommandError, match="ada is the owner"):
+        call_command("admin", "remove", "ada")
 
 
 def test_an_admin_resets_only_those_who_work_for_them_alone(client):
