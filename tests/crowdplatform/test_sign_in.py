@@ -48,10 +48,19 @@ def test_guessing_one_password_is_stopped_from_any_address():
     assert sign_in("bob", PASSWORD).status_code == 302
 
 
+def test_guessing_at_many_accounts_is_stopped_by_address():
+    User.objects.create_user("ada", password=PASSWORD)
+    for guess in range(100):
+        sign_in(f"user{guess}", PASSWORD)
+    assert "Too many failed login attempts" in sign_in("ada", PASSWORD).text
+    assert sign_in("ada", PASSWORD, "192.0.2.2").status_code == 302
+
+
 def test_sign_up_is_limited_by_address(settings):
     settings.ACCOUNT_RATE_LIMITS = {"signup": "3/m/ip"}
     link = admins.new_admin_link()
     assert [Client().post(link).status_code for _ in range(4)] == [200, 200, 200, 429]
+    assert Client().post("/prolific/any-study/").status_code == 429
     assert Client(REMOTE_ADDR="192.0.2.2").post(link).status_code == 200
 
 
