@@ -2,7 +2,8 @@
 
     python benchmarks/best_of_jobs.py [--small 10000] [--large 1000000]
 
-Half of each campaign's segments are accepted, 150 await a score, and the rest have not started.
+Half of each campaign's segments are accepted, 150 await a score, and the rest have not started. One in a hundred has a
+reference. There is a translator for every 200 segments, each with a rating and their first 20 translations behind them.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from typing import Any
 import django
 
 SENTENCES = Path(__file__).parents[1] / "lab" / "demo" / "sentences.tsv"
-CALIBRATION, SCORING, TRANSLATORS = 100, 150, 20
+PATTERN, SCORING, FIRST_K = 100, 150, 20
 
 
 def multiply(model: Any, pattern: int, times: int, **changed: str) -> None:
@@ -34,35 +35,50 @@ def multiply(model: Any, pattern: int, times: int, **changed: str) -> None:
     )
 
 
+def hire(campaign: Any, how_many: int) -> list[Any]:
+    from marketplace.models import Member, Standing, User
+    from ranking.models import TranslatorRank
+
+    users = User.objects.bulk_create(User(username=n) for n in range(how_many))
+    members = Member.objects.bulk_create(Member(campaign=campaign, user=user) for user in users)
+    standings = Standing.objects.bulk_create(Standing(campaign=campaign, member=m, role="translator") for m in members)
+    TranslatorRank.objects.bulk_create(
+        TranslatorRank(standing=standing, rating=n / how_many, rating_error=1, rating_count=FIRST_K)
+        for n, standing in enumerate(standings)
+    )
+    return members
+
+
 def build(size: int) -> Any:
-    from marketplace import people
-    from marketplace.models import Budget, Segment, User
+    from marketplace.models import Budget, Segment
     from translation.models import Reference, Translation
     from workflow import campaigns
 
     campaign = campaigns.create("jobs", "en", "es", 10**12, method="best-of", keep_top_percent=50)
-    invitation = people.invite(campaign, ["translator", "ranker"])
-    members = [people.join(invitation, User.objects.create(username=n), people.Survey()) for n in range(TRANSLATORS)]
-    chance = Random(0)
+    members, chance = hire(campaign, size // 200), Random(0)
     with SENTENCES.open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[:CALIBRATION]
-    segments = [
-        campaign.segments.create(external_id=n, source=row["source"], fingerprint=n, status="accepted")
-        for n, row in enumerate(rows)
-    ]
-    for cycle in range(1, 5):
-        for segment, row in zip(segments, rows, strict=True):
-            author = (segment.pk + 5 * cycle) % TRANSLATORS
-            text = " ".join(word for word in row["reference"].split() if chance.random() > author / 50) or "?"
-            segment.translations.create(text=text, cycle=cycle, member=members[author], chosen=cycle == 1)
-    multiply(Segment, CALIBRATION, size // CALIBRATION - 1, external_id="n || '-' || id", fingerprint="n * 1000 + id")
-    started = size // 2
-    multiply(Translation, CALIBRATION, started // CALIBRATION - 1, segment_id=f"segment_id + n * {CALIBRATION}")
+        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[:PATTERN]
+
+    def translation(number: int, author: int, cycle: int) -> Any:
+        words = [word for word in rows[number]["reference"].split() if chance.random() > author % 20 / 50]
+        text, member = " ".join(words) or "?", members[author % len(members)]
+        return Translation(segment_id=number + 1, text=text, cycle=cycle, member=member, chosen=cycle == 1)
+
+    for number, row in enumerate(rows):
+        campaign.segments.create(external_id=number, source=row["source"], fingerprint=number, status="accepted")
+    Translation.objects.bulk_create(translation(n, n + 5 * c, c) for n in range(PATTERN) for c in range(1, 5))
+    started, distinct = size // 2, {"external_id": "n || '-' || id", "fingerprint": "n * 1000 + id"}
+    multiply(Segment, PATTERN, size // PATTERN - 1, source="n || ' ' || source", **distinct)
+    moved = {"segment_id": f"segment_id + n * {PATTERN}", "text": "n || ' ' || text"}
+    multiply(Translation, 4 * PATTERN, started // PATTERN - 1, **moved)
+    Translation.objects.bulk_create(
+        translation(n, late, 5 + late) for late in range(len(members)) for n in range(FIRST_K)
+    )
     campaign.segments.filter(pk__gt=started).update(status="waiting")
     campaign.segments.filter(pk__range=(started - SCORING + 1, started)).update(status="scoring")
     Budget.objects.update(under_way=SCORING)
     Reference.objects.bulk_create(
-        Reference(segment=segment, text=row["reference"]) for segment, row in zip(segments, rows, strict=True)
+        Reference(segment_id=number + 1, text=rows[number % PATTERN]["reference"]) for number in range(size // 100)
     )
     return campaigns.launch(campaign)
 
@@ -98,9 +114,8 @@ def run(size: int) -> dict[str, tuple[float, float]]:
 
         call_command("migrate", verbosity=0)
         campaign = build(size)
-        background.tend(campaign.pk)
-        jobs = (background.learn, background.score, background.tend)
-        figures = {job.__name__: measure(job, campaign.pk) for job in jobs}
+        jobs = {"first tend": background.tend, "learn": background.learn, "score": background.score}
+        figures = {name: measure(job, campaign.pk) for name, job in (jobs | {"tend": background.tend}).items()}
         assert campaign.quality_models.exists() and not campaign.segments.filter(status="scoring").exists()
         return figures
 
@@ -114,9 +129,9 @@ def main() -> None:
     options = parser.parse_args()
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh_process:
         small, large = fresh_process.map(run, [options.small, options.large])
-    print(f"job    {options.small:>10,} {options.large:>10,}  ratio  longest write")
+    print(f"job        {options.small:>10,} {options.large:>10,}  ratio  longest write")
     for name, (seconds, lock) in large.items():
-        print(f"{name:6} {small[name][0]:8.2f} s {seconds:8.2f} s {seconds / small[name][0]:6.1f} {lock:12.2f} s")
+        print(f"{name:10} {small[name][0]:8.2f} s {seconds:8.2f} s {seconds / small[name][0]:6.1f} {lock:12.2f} s")
 
 
 if __name__ == "__main__":

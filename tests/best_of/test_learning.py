@@ -11,7 +11,7 @@ from tests.world import Worker
 from translation.models import Translation
 from workflow import campaigns, jobs
 from workflow.assignments import Assignment, Reason
-from workflow.quality import filtering, learning, status, trials, versions
+from workflow.quality import evidence, filtering, learning, ranks, status, trials, versions
 
 pytestmark = pytest.mark.usefixtures("audited")
 
@@ -115,8 +115,8 @@ def test_nobody_is_filtered_on_fewer_than_k_translations():
     assert not campaign.standings.filter(filtered=True).exists()
 
 
-def test_a_late_joiner_gets_k_paid_reference_segments_beyond_the_cap():
-    campaign, _ = calibrated(keep_top_percent=50, first_k=5)
+def test_a_late_joiner_gets_k_paid_reference_segments_beyond_the_cap(monkeypatch):
+    campaign, crowd = calibrated(keep_top_percent=50, first_k=5)
     before = list(Translation.objects.filter(chosen=True, segment__calibration=True).order_by("pk"))
     late = Translator(campaign, slips=0.9)
     late.skip(late.next())
@@ -127,7 +127,13 @@ def test_a_late_joiner_gets_k_paid_reference_segments_beyond_the_cap():
     assert {lease.segment.translations.count() for lease in answered[:5]} == {5}
     assert late.member.earnings.count() == 6
     assert not campaign.tasks.filter(subject=trials.SUBJECT, state="open").exists()
+    # However many came before, a job reads the newcomer's work and a bounded part of the rest.
+    monkeypatch.setattr(ranks, "MOST_SCORED", 5)
+    monkeypatch.setattr(evidence, "FIRST_TRANSLATIONS", 3)
+    monkeypatch.setattr(evidence, "LATEST_TRANSLATIONS", 1)
+    assert max(len(segment.candidates) for segment in evidence.load(campaign).segments) == 4
     tend(campaign)
+    assert all(worker.standing().rank.reference_count == 5 for worker in crowd)
     assert list(Translation.objects.filter(chosen=True, segment__calibration=True).order_by("pk")) == before
     assert (late.standing().rank.reference_count, late.standing().filtered) == (5, True)
 

@@ -15,6 +15,8 @@ from workflow.quality import calibration
 # A translator's score in equation 5.2.4 comes from this many of the latest slates.
 RECENT_SLATES = 500
 MOST_TARGET_SENTENCES = 20_000
+# Every late joiner translates the same few segments, so a fit reads only this many from each end of a segment's list.
+FIRST_TRANSLATIONS, LATEST_TRANSLATIONS = 16, 100
 _IDS_AT_ONCE = 500
 _VERDICTS: dict[str, float] = {TranslationStatus.ACCEPTED: 1.0, TranslationStatus.REJECTED: 0.0}
 
@@ -103,7 +105,7 @@ def load(campaign: Campaign) -> data.Evidence:
     latest = sorted(latest, key=lambda segment: segment.pk)[-MAX_SEGMENTS:]
     segments = [*calibration.segments_of(campaign).exclude(status=SegmentStatus.DROPPED).order_by("pk"), *latest]
     written = translations_of(segments)
-    by_crowd = {each.pk: [t for t in written[each.pk] if t.origin != Origin.ADMIN] for each in segments}
+    by_crowd = {each.pk: _ends([t for t in written[each.pk] if t.origin != Origin.ADMIN]) for each in segments}
     verdicts = campaign.method == Method.CYCLES
     ranked = {}
     if verdicts:
@@ -116,6 +118,10 @@ def load(campaign: Campaign) -> data.Evidence:
     text = campaign.target_sentences.order_by("-pk").values_list("text", flat=True)[:MOST_TARGET_SENTENCES]
     plain = [each for each in plain_segments(segments, by_crowd, known, ranked) if each.candidates]
     return data.Evidence(plain, _surveys(campaign), list(text), verdicts, campaign.target_language)
+
+
+def _ends(translations: list[Translation]) -> list[Translation]:
+    return translations[:FIRST_TRANSLATIONS] + translations[FIRST_TRANSLATIONS:][-LATEST_TRANSLATIONS:]
 
 
 def _surveys(campaign: Campaign) -> dict[str, data.Survey]:

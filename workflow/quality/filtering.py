@@ -52,11 +52,18 @@ def review(campaign: Campaign) -> None:
         available=[worker for worker, rank in by_worker.items() if _is_available(campaign, rank)],
         needed=_needed(campaign),
     )
+    moved = []
     for worker, rank in by_worker.items():
         outcome = outcomes.get(worker)
         found = (outcome.place, outcome.filtered, outcome.explanation) if outcome else (None, False, "")
-        if _with_override(rank, *found) != (rank.place, rank.standing.filtered, rank.explanation):
+        place, filtered, explanation = _with_override(rank, *found)
+        if filtered != rank.standing.filtered:
             _place(rank.standing, *found)
+        elif (place, explanation) != (rank.place, rank.explanation):
+            rank.place, rank.explanation = place, explanation
+            moved.append(rank)
+    # One newcomer changes everybody's place, which is not worth a transaction for each.
+    ranks.save(moved, ["place", "explanation"])
 
 
 def _is_available(campaign: Campaign, rank: TranslatorRank) -> bool:

@@ -8,7 +8,7 @@ from policies.translations.fitting import Fitted, fit, refit_due
 from policies.workers import Estimate
 from ranking.limits import MIN_CALIBRATION
 from ranking.models import QualityModel
-from ranking.quality.sampling import TooLittleEvidence
+from ranking.quality.sampling import TooLittleEvidence, select
 from workflow import deciding, ratings
 from workflow.quality import calibration, evidence, ranks, state, versions
 
@@ -63,7 +63,8 @@ def learn(campaign: Campaign) -> None:
     version = previous.version + 1 if previous else 1
     if versions.store(campaign, fitted, version, reads_ballots=ranked >= MIN_CALIBRATION, **counts):
         _put_to_work(campaign, fitted, previous)
-        ranks.by_model(campaign, fitted, known.segments)
+        read = select(known)
+        ranks.by_model(campaign, fitted, [*read.labelled, *read.others])
 
 
 def _put_to_work(campaign: Campaign, fitted: Fitted, previous: QualityModel | None) -> None:

@@ -16,6 +16,8 @@ from ranking.quality.ratings import Rating, rate_workers
 from translation.models import Reference, Translation
 from workflow.quality import calibration, state
 
+# Translations scored against references at a time. Translators who came before these keep the scores that they have.
+MOST_SCORED = 10_000
 _RATING = ["rating", "rating_error", "rating_count"]
 
 
@@ -43,6 +45,15 @@ def _against_references(campaign: Campaign) -> QuerySet[Translation]:
     return Translation.objects.filter(segment__in=referenced, member__isnull=False)
 
 
+def _first_translations(written: QuerySet[Translation], first_k: int) -> dict[str, list[tuple[int, int, str]]]:
+    """By member id, in the order in which they last added to their first k: the id, the segment and the text."""
+    firsts: dict[str, list[tuple[int, int, str]]] = {}
+    for member, pk, segment, text in written.order_by("pk").values_list("member", "pk", "segment", "text"):
+        if len(firsts.get(str(member), [])) < first_k:
+            firsts[str(member)] = [*firsts.pop(str(member), []), (pk, segment, text)]
+    return firsts
+
+
 def by_references(campaign: Campaign) -> None:
     """Score each translator's first k translations of segments with references, if there are new ones."""
     written = _against_references(campaign)
@@ -53,16 +64,18 @@ def by_references(campaign: Campaign) -> None:
     rows = Reference.objects.filter(segment__in=calibration.segments_of(campaign)).order_by("pk")
     for segment, text in rows.values_list("segment", "text"):
         references[segment].append(text)
-    counts: Counter[str] = Counter()
-    firsts = []
-    for member, segment, text in written.order_by("pk").values_list("member", "segment", "text"):
-        if counts[str(member)] < campaign.first_k:
-            counts[str(member)] += 1
-            firsts.append((str(member), str(segment), sentence_bleu(text, tuple(references[segment]))))
+    latest = list(_first_translations(written, campaign.first_k).items())[-MOST_SCORED // campaign.first_k :]
+    # A segment at a time, because its references take longer to prepare than a text to score.
+    texts = sorted((segment, pk, worker, text) for worker, own in latest for pk, segment, text in own)
+    scored = {
+        pk: (worker, str(segment), sentence_bleu(text, tuple(references[segment])))
+        for segment, pk, worker, text in texts
+    }
+    firsts = [scored[pk] for pk in sorted(scored)]
     means, ranks = mean_scores((worker, value) for worker, _segment, value in firsts), of(campaign)
-    has_finished = any(rank.reference_count < campaign.first_k <= counts[worker] for worker, rank in ranks.items())
-    for worker, rank in ranks.items():
-        rank.reference_score, rank.reference_count = means.get(worker), counts[worker]
+    has_finished = any(ranks[worker].reference_count < campaign.first_k <= len(own) for worker, own in latest)
+    for worker, own in latest:
+        ranks[worker].reference_score, ranks[worker].reference_count = means[worker], len(own)
     decides = _references_decide(campaign)
     if decides:
         _rate(ranks, rate_workers(firsts).workers, campaign.first_k)
