@@ -1,15 +1,25 @@
-"""Testing a kept database connection once a second, where Django would test it for every request."""
+"""Setting up and testing the database connections that each thread keeps."""
 
 import time
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 TRUSTED_FOR_SECONDS = 1
 
 
+def turn_off_jit(connection: BaseDatabaseWrapper, **signal: Any) -> None:
+    """Compiling a report's query takes longer than running it. PgBouncer would refuse this as a start-up option."""
+    if connection.vendor == "postgresql":
+        connection.connection.execute("SET jit = off")
+
+
 def check_now_and_then(**signal: Any) -> None:
-    """A request that meets a connection lost within that second gets a 503, as one under way would have."""
+    """Once a second, where Django would for every request.
+
+    A request that meets a connection lost within that second gets a 503, as one under way would have.
+    """
     database: Any = connections[DEFAULT_DB_ALIAS]
     if (now := time.monotonic()) < getattr(database, "trusted_until", 0):
         database.health_check_done = True

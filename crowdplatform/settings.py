@@ -107,14 +107,8 @@ if database.get("ENGINE") == "django.db.backends.sqlite3":
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
     }
 elif database.get("ENGINE") == "django.db.backends.postgresql":
-    database["OPTIONS"] = {
-        "connect_timeout": 10,
-        # Lets the statements of `marketplace.compiled` keep their plans on the server.
-        "prepare_threshold": 2,
-        # Compiling a report's query takes longer than running it.
-        "options": "-c jit=off",
-        **database.get("OPTIONS", {}),
-    }
+    # Lets the statements of `marketplace.compiled` keep their plans on the server.
+    database["OPTIONS"] = {"connect_timeout": 10, "prepare_threshold": 2, **database.get("OPTIONS", {})}
 else:
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host:5432/name.")
 DATABASES = {"default": {**database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}

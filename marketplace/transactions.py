@@ -1,7 +1,7 @@
 """Transactions for state changes.
 
-On PostgreSQL, rows are locked in one order: member, lease, segment, task, budget. Work on many
-segments at once cannot keep to it, so a transaction that loses a deadlock runs again.
+On PostgreSQL, rows are locked in one order: member, standing, lease, segment, task, campaign, budget. Work on
+many segments at once cannot keep to it, so a transaction that loses a deadlock runs again.
 SQLite has one writer at a time and ignores row locks.
 """
 

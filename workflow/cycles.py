@@ -62,8 +62,9 @@ def advance(segment: Segment, translations: list[Translation]) -> None:
 def _judge(segment: Segment, translation: Translation, among: list[Translation]) -> Decision:
     decision = weighing.decide(segment, translation)
     if status := _CONCLUSIONS.get(decision.verdict):
-        if all(other is translation or other.status == TranslationStatus.REJECTED for other in among):
-            # With no rival, one write does for accepting and choosing it.
+        has_rival = any(other != translation and other.status != TranslationStatus.REJECTED for other in among)
+        if status == TranslationStatus.ACCEPTED and not has_rival:
+            # One write then does for accepting and choosing it.
             translation.chosen = True
         recording.conclude(translation, status, decision.explanation, decision.confidence)
     return decision

@@ -25,6 +25,11 @@ def test_a_connection_that_the_server_ended_between_requests_is_replaced(monkeyp
     assert Campaign.objects.count() == 0
 
 
+def test_jit_is_off_without_a_start_up_option_that_a_pooler_would_refuse():
+    assert connection.connection.execute("SHOW jit").fetchone() == ("off",)
+    assert "options" not in connection.connection.info.get_parameters()
+
+
 def test_a_burst_of_requests_tests_the_connection_once(monkeypatch):
     monkeypatch.setattr(connections, "TRUSTED_FOR_SECONDS", 60)
     checks = []
