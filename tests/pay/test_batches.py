@@ -10,8 +10,9 @@ from formats.payouts import LAYOUTS
 from marketplace import dues, payees
 from marketplace.errors import Refused
 from marketplace.models import Payout, Role
+from tests.api.client import Api
 from tests.pay.helpers import earn, file_of, paid_by_paypal
-from tests.world import Worker, make_campaign
+from tests.world import Worker, make_admin, make_campaign
 from workflow.audit import faults
 from workflow.pay import batches, payable
 
@@ -97,6 +98,18 @@ def test_the_database_keeps_an_earning_in_one_batch_and_one_batch_open():
         again.save()
     with pytest.raises(IntegrityError), transaction.atomic():
         campaign.batches.create(number=3, channel="paypal", decimals=2)
+
+
+def test_the_api_lists_a_batchs_own_earnings():
+    admin = make_admin()
+    first, second = paid_by_paypal(campaign := make_campaign(manager=admin)), paid_by_paypal(campaign)
+    for amounts in (("1", "2"), ("3", "4")):
+        earn(first, amounts[0])
+        earn(second, amounts[1])
+        batches.mark_paid(batches.make(campaign, "paypal"))
+    earn(first, "5")
+    listed = Api(admin).get(f"campaigns/{campaign.pk}/ledger/?batch=2")["results"]
+    assert sorted(float(row["amount"]) for row in listed) == [3, 4]
 
 
 def test_a_batch_that_was_overtaken_while_it_summed_pays_nothing_again(monkeypatch):
