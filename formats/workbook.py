@@ -10,7 +10,7 @@ import zlib
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from functools import cache, partial
 from itertools import accumulate
 from pathlib import Path
@@ -32,7 +32,7 @@ ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 BUILT_IN_FORMATS = {str(number): "d" for number in (*range(14, 23), *range(27, 37), 45, 47, *range(50, 59))}
 BUILT_IN_FORMATS["46"] = "[h]"
 ELAPSED = re.compile(r"\[(h+|m+|s+)\]", re.IGNORECASE)
-NOT_DATE_CODES = re.compile(r'"[^"]*"|\[[^][]*\]|[\\_*].')
+NOT_DATE_CODES = re.compile(r'"[^"]*"|\[[^][]*\]|[\\_*].|;.*')
 
 
 class Sheet(NamedTuple):
@@ -93,6 +93,8 @@ class Workbook:
                 raise FileError(f"A cell shows the error {text[:20]}. Correct it or clear it.", number)
             elif kind == "b":
                 text = cell_text(text in ("1", "true"))
+            elif kind == "d":
+                text = text.replace("T", " ").removesuffix(" 00:00:00").strip()
             elif kind in (None, "n"):
                 text = self._number(text, cell.get("s", "0"))
             if column <= len(cells):
@@ -107,11 +109,12 @@ class Workbook:
         value = float(digits)
         if style not in self._date_styles or not 0 <= value < 2_900_000:
             return digits if digits.isdecimal() else cell_text(value)
-        span = timedelta(seconds=round(value * 86_400))
+        span = timedelta(milliseconds=round(value * 86_400_000))
         if self._date_styles[style]:
             return str(span)
-        moment = self._epoch + span
-        return str(moment.time() if value < 1 else moment if span.seconds else moment.date())
+        # Excel counts a 29 February 1900 that never was.
+        moment = self._epoch + span + timedelta(days=self._epoch.year < 1904 and value < 60)
+        return str(moment.time() if value < 1 else moment if moment.time() != time.min else moment.date())
 
     def _parts(self) -> dict[str, dict[str, str]]:
         """By kind and id, the names of the archive's members."""

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+from django.db import connection
 from django.db.models import OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
-from marketplace.models import BatchStatus, Campaign, LedgerEntry, Member, Participation, Payout, Waiver
+from marketplace.models import BatchStatus, LedgerEntry, Member, Participation, Payout, Waiver
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,13 @@ def of_members(members: QuerySet[Member], earned: Mapping[int, int] | None = Non
 
 
 def lock(campaign_id: int) -> None:
-    """Held by whatever settles dues: a batch, a study's reward, a waiver. An answer does not wait for it."""
-    Campaign.objects.select_for_update(no_key=True).filter(pk=campaign_id).values("pk").first()
+    """Held until the transaction ends by whatever settles dues: a batch, a study's reward, a waiver.
+
+    It is on no row, so that no answer waits for it. SQLite has one writer at a time anyway.
+    """
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [-campaign_id])
 
 
 def of(member: Member) -> Dues:

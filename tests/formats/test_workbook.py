@@ -48,6 +48,8 @@ def test_cells_read_as_they_are_shown(lines, options):
         (True, "General", "true"),
         (date(2024, 3, 5), 14, "2024-03-05"),
         (datetime.fromisoformat("2024-03-05 07:08:09"), "[$-409]d/m/yy h:mm", "2024-03-05 07:08:09"),
+        (time(0, 1, 2, 345_000), "mm:ss.000", "00:01:02.345000"),
+        (7, "0;0;yy", "7"),
         (time(7, 8), "hh:mm", "07:08:00"),
         (timedelta(hours=30), "[h]:mm", "1 day, 6:00:00"),
         (" a\r\nb_x000D_\x01 ", "@", " a\r\nb_x000D_\x01 "),
@@ -60,6 +62,11 @@ def test_cells_read_as_they_are_shown(lines, options):
         sheet.write_rich_string("B3", "A ", book.add_format({"bold": True}), "bold", " word.")
         sheet.write_formula("D3", '="x"', None, "x")
     assert lines(buffer.getvalue()) == [(1, [text for *_, text in cells]), (3, ["", "A bold word.", "", "x"])]
+
+
+def test_a_date_written_out_reads_like_any_other(lines):
+    cells = "".join(f'<x:c t="d"><x:v>2024-03-05T{hour}:00:00</x:v></x:c>' for hour in ("00", "07"))
+    assert lines(by_hand(f"<x:row>{cells}</x:row>")) == [(1, ["2024-03-05", "2024-03-05 07:00:00"])]
 
 
 def test_shared_texts_in_any_order_and_cells_without_addresses(lines):

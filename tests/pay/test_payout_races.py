@@ -1,7 +1,7 @@
 from contextlib import suppress
 
 import pytest
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 
 from marketplace import dues
 from marketplace.errors import Refused
@@ -10,7 +10,7 @@ from tests.pay.helpers import Participant, earn, make_study, paid_by_paypal
 from tests.workflow.test_races import at_once
 from tests.world import make_campaign
 from workflow.audit import faults
-from workflow.pay import batches, erasure
+from workflow.pay import batches, erasure, studies
 
 pytestmark = [pytest.mark.postgres, pytest.mark.django_db(transaction=True)]
 
@@ -38,18 +38,31 @@ def test_admins_clicking_at_once_make_one_batch_while_work_goes_on():
     assert faults() == []
 
 
+def without_waiting(change):
+    def attempt():
+        with connection.cursor() as cursor:
+            cursor.execute("SET lock_timeout = '200ms'")
+        return change()
+
+    return at_once([attempt])
+
+
 def test_a_worker_answers_while_a_batch_holds_its_locks():
     earn(worker := paid_by_paypal(campaign := make_campaign()), "1")
-
-    def answer_without_waiting():
-        with connection.cursor() as cursor:
-            cursor.execute("SET lock_timeout = '1s'")
-        return worker.translate()
-
+    campaign.segments.update(urgent=True)
     with transaction.atomic():
         batch = batches.make(campaign, "paypal")
-        at_once([answer_without_waiting])
+        without_waiting(worker.translate)
     assert (batches.earnings(batch).count(), dues.of(worker.member).owed) == (1, campaign.translation_price)
+
+
+def test_a_reward_waits_for_a_batch_that_is_being_made():
+    (participant := Participant(make_study(campaign := make_campaign()))).translate()
+    left = studies.settle(participant.participation, "left")
+    with transaction.atomic():
+        batches.make(campaign, "prolific")
+        with pytest.raises(OperationalError, match="lock timeout"):
+            without_waiting(lambda: studies.settle(left, "completed"))
 
 
 def test_each_earning_ends_in_exactly_one_paid_batch():

@@ -45,7 +45,6 @@ def _freeze(
         raise Refused("batch_open", f"Batch {waiting.number} is still open. Mark it paid or cancel it first.")
     due = [one for one in payable.creditors(campaign, earned) if one.channel == channel and one.payable >= minimum]
     paid_up_to = dict(Payout.objects.filter(batch__campaign=campaign).values_list("member").annotate(Max("last_entry")))
-    spans = {pk: (paid_up_to.get(pk, 0), last) for pk, last in last_entry.items()}
     # Another batch may have been made and paid since the ledger was summed.
     due = [one for one in due if paid_up_to.get(one.member.pk, 0) <= last_entry[one.member.pk]]
     if not due:
@@ -58,7 +57,11 @@ def _freeze(
         note=f"Your work on {' '.join(campaign.name.split())}",
     )
     files = enumerate(_split(channel, due), 1)
-    payouts = (_payout(batch, one, part, *spans[one.member.pk]) for part, rows in files for one in rows)
+    payouts = (
+        _payout(batch, one, part, paid_up_to.get(one.member.pk, 0), last_entry[one.member.pk])
+        for part, rows in files
+        for one in rows
+    )
     Payout.objects.bulk_create(payouts, batch_size=500)
     events.log(campaign, Action.BATCH_MADE, actor, batch=batch.number, amount=sum(one.payable for one in due))
     return batch

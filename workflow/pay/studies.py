@@ -88,7 +88,7 @@ def close(study: Study, actor: User | None = None) -> None:
 
 
 def _lock(study: Study) -> Study:
-    # The campaign's row, since one id must not start two of its studies at once either.
+    # For the whole campaign, since one id must not start two of its studies at once either.
     dues.lock(study.campaign_id)
     return Study.objects.get(pk=study.pk)
 
