@@ -11,6 +11,7 @@ from tests.world import Worker
 from translation.models import Translation
 from workflow import campaigns, jobs
 from workflow.assignments import Assignment, Reason
+from workflow.importing.running import import_file
 from workflow.quality import evidence, filtering, learning, ranks, status, trials, versions
 
 pytestmark = pytest.mark.usefixtures("audited")
@@ -136,6 +137,17 @@ def test_a_late_joiner_gets_k_paid_reference_segments_beyond_the_cap(monkeypatch
     assert all(worker.standing().rank.reference_count == 5 for worker in crowd)
     assert list(Translation.objects.filter(chosen=True, segment__calibration=True).order_by("pk")) == before
     assert (late.standing().rank.reference_count, late.standing().filtered) == (5, True)
+
+
+def test_the_authors_of_imported_work_teach_the_model_and_get_no_rank(tmp_path):
+    campaign = best_of(21, references=20, launch=False, max_translations=2)
+    rows = [f"{source},{TRUTH[source][cut:]},author{cut}\n" for source in list(TRUTH)[:21] for cut in (0, 9)]
+    (path := tmp_path / "earlier.csv").write_text("source,translation,worker\n" + "".join(rows), encoding="utf-8")
+    import_file(campaign, path, "candidates")
+    campaign = campaigns.launch(campaign)
+    jobs.run_waiting()
+    assert campaign.quality_models.exists() and campaigns.is_finished(campaign)
+    assert ranks.of(campaign) == {}
 
 
 def test_segments_wait_for_the_first_model_but_not_for_ever():

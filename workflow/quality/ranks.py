@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from heapq import nlargest
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -19,6 +21,13 @@ from workflow.quality import calibration, state
 # Translations scored against references at a time. Translators who came before these keep the scores that they have.
 MOST_SCORED = 10_000
 _RATING = ["rating", "rating_error", "rating_count"]
+
+
+class _Written(NamedTuple):
+    pk: int
+    author: str
+    segment: int
+    text: str
 
 
 def of(campaign: Campaign) -> dict[str, TranslatorRank]:
@@ -45,13 +54,14 @@ def _against_references(campaign: Campaign) -> QuerySet[Translation]:
     return Translation.objects.filter(segment__in=referenced, member__isnull=False)
 
 
-def _first_translations(written: QuerySet[Translation], first_k: int) -> dict[str, list[tuple[int, int, str]]]:
-    """By member id, in the order in which they last added to their first k: the id, the segment and the text."""
-    firsts: dict[str, list[tuple[int, int, str]]] = {}
-    for member, pk, segment, text in written.order_by("pk").values_list("member", "pk", "segment", "text"):
-        if len(firsts.get(str(member), [])) < first_k:
-            firsts[str(member)] = [*firsts.pop(str(member), []), (pk, segment, text)]
-    return firsts
+def _first_translations(written: QuerySet[Translation], first_k: int) -> list[_Written]:
+    """The first k of each of the authors who wrote theirs last."""
+    by_author: dict[str, list[_Written]] = defaultdict(list)
+    for pk, member, segment, text in written.order_by("pk").values_list("pk", "member", "segment", "text"):
+        if len(own := by_author[str(member)]) < first_k:
+            own.append(_Written(pk, str(member), segment, text))
+    latest = nlargest(MOST_SCORED // first_k, by_author.values(), key=lambda own: own[-1].pk)
+    return sorted(each for own in latest for each in own)
 
 
 def by_references(campaign: Campaign) -> None:
@@ -64,18 +74,17 @@ def by_references(campaign: Campaign) -> None:
     rows = Reference.objects.filter(segment__in=calibration.segments_of(campaign)).order_by("pk")
     for segment, text in rows.values_list("segment", "text"):
         references[segment].append(text)
-    latest = list(_first_translations(written, campaign.first_k).items())[-MOST_SCORED // campaign.first_k :]
+    latest = _first_translations(written, campaign.first_k)
     # A segment at a time, because its references take longer to prepare than a text to score.
-    texts = sorted((segment, pk, worker, text) for worker, own in latest for pk, segment, text in own)
-    scored = {
-        pk: (worker, str(segment), sentence_bleu(text, tuple(references[segment])))
-        for segment, pk, worker, text in texts
-    }
-    firsts = [scored[pk] for pk in sorted(scored)]
+    by_segment = sorted(latest, key=lambda each: each.segment)
+    bleu = {each.pk: sentence_bleu(each.text, tuple(references[each.segment])) for each in by_segment}
+    firsts = [(each.author, str(each.segment), bleu[each.pk]) for each in latest]
+    counts = Counter(each.author for each in latest)
     means, ranks = mean_scores((worker, value) for worker, _segment, value in firsts), of(campaign)
-    has_finished = any(ranks[worker].reference_count < campaign.first_k <= len(own) for worker, own in latest)
-    for worker, own in latest:
-        ranks[worker].reference_score, ranks[worker].reference_count = means[worker], len(own)
+    has_finished = any(rank.reference_count < campaign.first_k <= counts[worker] for worker, rank in ranks.items())
+    # The authors of imported work have no rank.
+    for worker in means.keys() & ranks.keys():
+        ranks[worker].reference_score, ranks[worker].reference_count = means[worker], counts[worker]
     decides = _references_decide(campaign)
     if decides:
         _rate(ranks, rate_workers(firsts).workers, campaign.first_k)
