@@ -1,7 +1,7 @@
 """Requests that no page should have to think about, and their clear refusals."""
 
-import logging
 import re
+import sys
 from collections.abc import Callable
 
 from django.conf import settings
@@ -10,8 +10,6 @@ from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.defaultfilters import filesizeformat
 from django.views import defaults
-
-logger = logging.getLogger(__name__)
 
 # An odd number of backslashes starts an escape; an even number is text.
 JSON_NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
@@ -46,16 +44,6 @@ class RefusalMiddleware:
         if any(isinstance(value, int) and value >= 2**63 for value in kwargs.values()):
             raise Http404
 
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        """A database that is restarting, busy or out of space is a reason to try again, which a 500 would not say."""
-        if not isinstance(error, OperationalError | InterfaceError):
-            return None
-        logger.error("The database is unavailable.", exc_info=error)
-        message = "The site cannot use its database just now. Try again in a moment."
-        response = refuse(request, 503, "unavailable", message)
-        response["Retry-After"] = "2"
-        return response
-
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     """Say why Django refused a request."""
@@ -69,6 +57,12 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    # A database that is restarting, busy or out of space is a reason to try again, which a 500 would not say.
+    if isinstance(sys.exception(), OperationalError | InterfaceError):
+        message = "The site cannot use its database just now. Try again in a moment."
+        response = refuse(request, 503, "unavailable", message)
+        response["Retry-After"] = "2"
+        return response
     if request.path.startswith("/api/"):
         return refuse(request, 500, "server_error", "Something went wrong on our side. It has been logged.")
     return defaults.server_error(request)
@@ -79,7 +73,7 @@ def _too_large(request: HttpRequest, limit: int) -> HttpResponse:
 
 
 def _has_nul(request: HttpRequest) -> bool:
-    if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+    if "\0" in "".join([request.path, *request.COOKIES.values()]) or "%00" in request.META.get("QUERY_STRING", ""):
         return True
     if request.content_type == "application/json":
         return b"\\u0000" in request.body and bool(JSON_NUL.search(request.body))

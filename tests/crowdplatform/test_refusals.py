@@ -13,11 +13,12 @@ def test_nul_is_refused_wherever_it_is(client):
     responses = [
         client.get("/site/admin/a%00b/"),
         client.get("/accounts/login/?next=%00"),
+        client.get("/accounts/login/", HTTP_COOKIE=r'sessionid="abcdefgh\000"'),
         client.post("/accounts/login/", {"login": "a\0"}),
         client.post("/accounts/login/", "login=a%00", content_type=FORM),
         client.post("/api/v1/", json.dumps({"text": ["\\\0"]}), content_type="application/json"),
     ]
-    assert [(response.status_code, "NUL" in response.text) for response in responses] == [(400, True)] * 5
+    assert [(response.status_code, "NUL" in response.text) for response in responses] == [(400, True)] * 6
     assert responses[-1].json()["code"] == "nul_character"
 
 
@@ -52,12 +53,15 @@ def test_an_unknown_host_is_told_which_setting_to_change(client):
     assert "CROWDPLATFORM_URL" in response.text
 
 
-def test_a_database_that_is_down_asks_for_a_retry(client):
+@pytest.mark.parametrize("cookie", ["", "sessionid=read-by-a-middleware"])
+def test_a_database_that_is_down_asks_for_a_retry(client, cookie):
+    client.raise_request_exception = False
+
     def refuse(*arguments):
         raise OperationalError("the server closed the connection")
 
     with connection.execute_wrapper(refuse):
-        response = client.get("/healthz")
+        response = client.get("/healthz", HTTP_COOKIE=cookie)
     assert (response.status_code, response["Retry-After"]) == (503, "2")
 
 
