@@ -612,6 +612,7 @@ class Migration(migrations.Migration):
                 ("answer", models.CharField(max_length=10)),
                 ("reason", models.TextField(blank=True, help_text="What a worker reads after a miss.")),
                 ("fingerprint", models.BigIntegerField(editable=False)),
+                ("was_proposed", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(default=marketplace.clock.now)),
                 (
                     "campaign",
@@ -1452,7 +1453,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="ledgerentry",
-            index=models.Index(fields=["campaign", "created_at"], name="ledger_by_campaign"),
+            index=models.Index(fields=["campaign", "id"], name="ledger_by_campaign"),
         ),
         migrations.AddIndex(
             model_name="ledgerentry",
