@@ -10,6 +10,7 @@ from marketplace.errors import Refused
 from marketplace.models import UNDER_WAY, UNSTARTED, Flag, Segment, SegmentStatus, User
 from translation.models import Translation, TranslationStatus
 from workflow import rulings
+from workflow.gold import MAX_UNITS
 
 # Each is a transaction of its own, so that workers go on meanwhile, and one request does this many.
 LIMIT = 500
@@ -76,14 +77,17 @@ def apply(name: str, segments: QuerySet[Segment], actor: User | None = None) -> 
     if name not in RULINGS:
         raise Refused("bad_action", "Choose what to do with the segments.")
     ruling = RULINGS[name]
-    due = list(segments.filter(ruling.applies_to).order_by("pk")[: LIMIT + 1])
+    # Those that are refused stay due, so they must not use up the limit. Each has a gold unit.
+    due = list(segments.filter(ruling.applies_to).order_by("pk").values_list("pk", flat=True)[: MAX_UNITS + LIMIT + 1])
     done, refusals = 0, []
-    for segment in due[:LIMIT]:
+    for pk in due:
+        if done == LIMIT:
+            break
         try:
-            ruling.apply(segment, actor)
+            ruling.apply(Segment.objects.select_related("campaign").get(pk=pk), actor)
             done += 1
         except Refused as refusal:
             refusals.append(refusal)
     if refusals and not done:
         raise refusals[0]
-    return Outcome(done, len(refusals), len(due) > LIMIT)
+    return Outcome(done, len(refusals), len(due) > done + len(refusals))

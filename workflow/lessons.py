@@ -66,7 +66,7 @@ def learn_from_votes(campaign_id: int) -> None:
 
 def _judged(campaign: Campaign) -> dict[int, Case]:
     """The latest settled translations, oldest first. The ledger's index finds them without reading the rest."""
-    paid_for = campaign.ledger.order_by("-created_at").values_list("lease__vote__translation", flat=True)
+    paid_for = campaign.ledger.order_by("-pk").values_list("lease__vote__translation", flat=True)
     ids = list(dict.fromkeys(filter(None, paid_for[:MOST_ANSWERS])))[:MOST_CASES]
     casts = defaultdict(list)
     votes = Vote.objects.filter(translation__in=ids, standing__status=StandingStatus.TRUSTED).order_by("pk")

@@ -44,6 +44,8 @@ class GoldUnit(models.Model):
     fingerprint = models.BigIntegerField(editable=False)
     # The segment with this source. Whoever has met it is not asked.
     segment = models.ForeignKey(Segment, models.SET_NULL, null=True, blank=True, related_name="gold_units")
+    # The site made it from a right translation of that segment, so even a wrong one shows most of that text.
+    was_proposed = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=clock.now)
 
     class Meta:

@@ -48,6 +48,6 @@ class LedgerEntry(models.Model):
     class Meta:
         constraints = [models.CheckConstraint(name="pay_is_never_taken_back", condition=Q(amount__gte=0))]
         indexes = [
-            models.Index(name="ledger_by_campaign", fields=["campaign", "created_at"]),
+            models.Index(name="ledger_by_campaign", fields=["campaign", "id"]),
             models.Index(name="ledger_by_member", fields=["member", "id"]),
         ]

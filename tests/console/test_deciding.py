@@ -53,7 +53,8 @@ def test_bulk_actions_pass_over_what_they_do_not_apply_to(client):
     assert found(pages, status="flagged") == []
 
 
-def test_bulk_actions_respect_gold_and_the_admins_own_rejections(client):
+def test_bulk_actions_respect_gold_and_the_admins_own_rejections(client, monkeypatch):
+    monkeypatch.setattr(bulk_rulings, "LIMIT", 1)
     pages = console(client, segments=3)
     translator = Worker(pages.campaign, Role.TRANSLATOR)
     right, other, wrong = (translator.translate() for _ in range(3))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import accumulate
 
-from django.db.models import Aggregate, Case, Count, Expression, Max, Min, QuerySet, Sum, Value, When
+from django.db.models import Aggregate, Case, Count, Expression, QuerySet, Sum, Value, When
 
 from marketplace import clock
 from marketplace.models import Campaign, SegmentStatus
@@ -24,11 +24,12 @@ class Moment:
 
 def burn_down(campaign: Campaign, progress: Progress) -> list[Moment]:
     """Empty until somebody has been paid. Once nothing is open, it ends with the last payment."""
-    start = campaign.ledger.aggregate(at=Min("created_at"))["at"]
+    paid_at = campaign.ledger.order_by("pk").values_list("created_at", flat=True)
+    start = paid_at.first()
     if not start:
         return []
     accepted = campaign.segments.filter(status=SegmentStatus.ACCEPTED)
-    end = clock.now() if progress.open else campaign.ledger.aggregate(at=Max("created_at"))["at"]
+    end = clock.now() if progress.open else paid_at.reverse()[0]
     if end <= start:
         return []
     times = [start + (end - start) * step / STEPS for step in range(STEPS + 1)]

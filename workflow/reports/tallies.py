@@ -82,7 +82,7 @@ def payments(campaign: Campaign) -> tuple[QuerySet[Subtotal], QuerySet[LedgerEnt
 
 def latest_leases(campaign: Campaign, count: int) -> QuerySet[Any]:
     """Of the last answers that were paid. The ledger's index finds them without reading the rest."""
-    return campaign.ledger.order_by("-created_at").values("lease")[:count]
+    return campaign.ledger.order_by("-pk").values("lease")[:count]
 
 
 def catch_up() -> None:

@@ -6,7 +6,7 @@ from django.db.models import Count, F, Q, QuerySet
 
 from marketplace import clock, events, flags
 from marketplace.errors import Refused
-from marketplace.models import Action, Campaign, GoldAnswer, GoldKind, GoldState, GoldUnit, User
+from marketplace.models import Action, Campaign, GoldAnswer, GoldState, GoldUnit, User
 from marketplace.transactions import transactional
 from validation.statistics import wilson
 from workflow import gold
@@ -46,7 +46,7 @@ def open_contests(campaign: Campaign) -> QuerySet[GoldAnswer]:
 @transactional
 def correct(unit: GoldUnit, answer: str, reason: str, actor: User | None = None) -> None:
     """The admin's answer to any doubt about a unit. It also puts a proposed or retired unit to use."""
-    if GoldUnit.objects.filter(pk=unit.pk, kind=GoldKind.PAIR).exclude(state=GoldState.ACTIVE).exists():
+    if GoldUnit.objects.filter(pk=unit.pk, was_proposed=True).exclude(state=GoldState.ACTIVE).exists():
         proposals.settle_shown_references(unit.campaign, [unit], actor)
     gold.correct(unit, answer, reason, actor)
     flags.close_on_gold(unit, actor)

@@ -58,7 +58,7 @@ def propose(campaign: Campaign, count: int = 50, actor: User | None = None) -> i
             is_right = number % 2 == 0
             text, reason = (good.text, _RIGHT) if is_right else (spoilt.text, _REASONS[spoilt.fault] % vars(spoilt))
             unit = gold.pair(good.segment.source, text, is_right, str(reason), good.segment.context)
-            unit.segment, unit.state = good.segment, GoldState.PROPOSED
+            unit.segment, unit.state, unit.was_proposed = good.segment, GoldState.PROPOSED, True
             units.append(unit)
     chance.shuffle(units)
     return gold.add(campaign, units, actor)
@@ -114,7 +114,7 @@ def approve(campaign: Campaign, ids: Collection[int], actor: User | None = None)
 
 
 def settle_shown_references(campaign: Campaign, units: list[GoldUnit], actor: User | None) -> None:
-    """A unit shows its reference, or most of it, to translators. That segment must need no translating."""
+    """A proposed unit shows its reference, or most of it, to translators. That segment must need no translating."""
     shown = Q(segment__in=[unit.segment_id for unit in units]) | Q(text__in=[unit.candidates[0] for unit in units])
     still_open = Reference.objects.filter(shown, segment__campaign=campaign).exclude(
         segment__status__in=[SegmentStatus.ACCEPTED, SegmentStatus.DROPPED]

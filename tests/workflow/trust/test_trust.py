@@ -9,7 +9,7 @@ from marketplace.models import Role
 from tests.world import Worker, make_campaign, validators
 from translation.models import MachineTranslation, Reference
 from validation import spoiling, statistics, suspicion
-from workflow import campaigns, jobs, work
+from workflow import campaigns, gold, jobs, work
 from workflow.trust import audits, fraud, gold_health, proposals
 from workflow.trust.agreement import agreement
 from workflow.trust.concerns import concerns
@@ -119,6 +119,17 @@ def test_a_discarded_proposal_that_is_put_to_use_leaks_no_reference(db):
     proposals.discard(campaign, [wrong.pk])
     gold_health.correct(wrong, "no", "Another gate.")
     assert campaign.segments.get(gold_units=wrong).status == "accepted"
+
+
+def test_gold_that_shows_no_reference_settles_no_segment_when_it_is_put_to_use_again(db):
+    campaign = make_campaign(1)
+    wrong = Worker(campaign).translate("Me gustan los gatos negros.")
+    Reference.objects.create(segment=wrong.segment, text="El autobús sale de la puerta 1.")
+    gold.make_from(wrong, False, "Another sentence.")
+    unit = campaign.gold_units.get()
+    gold_health.retire(unit)
+    gold_health.correct(unit, "no", "Another sentence.")
+    assert campaign.segments.get().status == "translating"
 
 
 def test_pasted_machine_translation_is_brought_to_the_admin_and_still_paid(db):
