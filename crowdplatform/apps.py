@@ -1,8 +1,7 @@
 from django.apps import AppConfig
-from django.core.signals import request_started
 from django.db.backends.signals import connection_created
 
-from crowdplatform.connections import check_now_and_then, turn_off_jit
+from crowdplatform.connections import turn_off_jit
 from crowdplatform.sqlite import wait_fairly
 
 
@@ -12,4 +11,3 @@ class SiteConfig(AppConfig):
     def ready(self) -> None:
         connection_created.connect(wait_fairly)
         connection_created.connect(turn_off_jit)
-        request_started.connect(check_now_and_then)

@@ -5,6 +5,9 @@ from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.http import HttpRequest, HttpResponse
+
+from crowdplatform.middleware import Handler
 
 TRUSTED_FOR_SECONDS = 1
 
@@ -15,14 +18,19 @@ def turn_off_jit(connection: BaseDatabaseWrapper, **signal: Any) -> None:
         connection.connection.execute("SET jit = off")
 
 
-def check_now_and_then(**signal: Any) -> None:
+def check_now_and_then(get_response: Handler) -> Handler:
     """Once a second, where Django would for every request.
 
     A request that meets a connection lost within that second gets a 503, as one under way would have.
     """
-    database: Any = connections[DEFAULT_DB_ALIAS]
-    if (now := time.monotonic()) < getattr(database, "trusted_until", 0):
-        database.health_check_done = True
-    else:
-        database.close_if_health_check_failed()
-        database.trusted_until = now + TRUSTED_FOR_SECONDS
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        database: Any = connections[DEFAULT_DB_ALIAS]
+        if (now := time.monotonic()) < getattr(database, "trusted_until", 0):
+            database.health_check_done = True
+        else:
+            database.close_if_health_check_failed()
+            database.trusted_until = now + TRUSTED_FOR_SECONDS
+        return get_response(request)
+
+    return middleware

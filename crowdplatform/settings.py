@@ -61,6 +61,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "crowdplatform.monitoring.observe_requests",
+    "crowdplatform.connections.check_now_and_then",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "crowdplatform.refusals.RefusalMiddleware",

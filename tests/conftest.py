@@ -15,6 +15,7 @@ from tests.processes import CROWDPLATFORM, running
 from tests.site import database_url
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+DATABASE_FIXTURES, DATABASE_MARKERS = {"db", "transactional_db", "live_server"}, ("django_db", "postgres")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -22,6 +23,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker("browser")
+        if not (DATABASE_FIXTURES & set(item.fixturenames) or any(map(item.get_closest_marker, DATABASE_MARKERS))):
+            item.add_marker("no_database")
 
 
 def pytest_runtest_setup(item):

@@ -14,7 +14,7 @@ from workflow.assignments import Assignment, Reason
 from workflow.importing.running import import_file
 from workflow.quality import evidence, filtering, learning, ranks, status, trials, versions
 
-pytestmark = pytest.mark.usefixtures("audited")
+pytestmark = [pytest.mark.sqlite, pytest.mark.usefixtures("audited")]
 
 
 def calibrated(segments=40, slips=(0.05, 0.1, 0.1, 0.15, 0.7), **settings):

@@ -18,7 +18,10 @@ from workflow import audit, campaigns, exporting, jobs
 from workflow.assignments import Reason
 
 
-@pytest.mark.parametrize("labels", ["references", "ballots"])
+@pytest.mark.parametrize(
+    "labels",
+    [pytest.param("references", marks=pytest.mark.postgres), pytest.param("ballots", marks=pytest.mark.sqlite)],
+)
 def test_a_live_campaign_learns_stops_early_and_drops_a_poor_translator(qcluster, labels):
     settings = {"policy": "threshold", "delta": 0.9, "calibration_size": 24, "keep_top_percent": 60, "first_k": 10}
     campaign = best_of(70, references=24 * (labels == "references"), launch=False, ballots_wanted=2, **settings)

@@ -13,7 +13,7 @@ from tests.world import Worker, make_admin, validators
 from workflow import campaigns, jobs
 from workflow.importing import import_file
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.sqlite, pytest.mark.django_db]
 
 
 def test_every_setting_is_on_one_page():

@@ -151,7 +151,10 @@ def test_every_route_has_a_rule_and_every_rule_a_route():
     assert RULES.keys() - set(routes()) == set()
 
 
-@pytest.mark.parametrize("who", [ANONYMOUS, WORKER, SUSPENDED, OTHER_ADMIN, OWNER])
+@pytest.mark.parametrize(
+    "who",
+    [WORKER, OWNER, *(pytest.param(who, marks=pytest.mark.sqlite) for who in (ANONYMOUS, SUSPENDED, OTHER_ADMIN))],
+)
 def test_a_visitor_reaches_what_the_rules_say_and_no_more(site, who):
     reached = {route for route in routes() if site.reaches(who, site.address(route))}
     allowed = {route for route in routes() if who in rule_for(route)}

@@ -59,8 +59,8 @@ def test_the_old_backup_migrates_with_its_export_and_balances(new_site, tmp_path
     assert populated.figures(new_site) == json.loads(populated.EXPECTED.read_text())
 
 
-def test_a_move_keeps_every_row_and_work_goes_on(new_site, tmp_path):
-    """From SQLite to whichever database the tests use."""
+@pytest.mark.postgres
+def test_a_move_from_sqlite_keeps_every_row_and_work_goes_on(new_site, tmp_path):
     old_site, before, after = home_env(tmp_path / "old"), tmp_path / "before.zip", tmp_path / "after.zip"
     command(old_site, "migrate")
     command(old_site, "shell", "--command", "from tests.crowdplatform.populated import populate; populate()")

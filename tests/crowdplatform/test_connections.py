@@ -1,9 +1,7 @@
 import pytest
-from django.core.signals import request_started
-from django.db import connection
+from django.db import close_old_connections, connection
 
 from crowdplatform import connections
-from marketplace.models import Campaign
 
 pytestmark = [pytest.mark.postgres, pytest.mark.django_db(transaction=True)]
 
@@ -16,13 +14,18 @@ def _kept_connection(monkeypatch):
     connection.ensure_connection()
 
 
-def test_a_connection_that_the_server_ended_between_requests_is_replaced(monkeypatch):
+def ask(client):
+    # A server does this before each request, and the test client does not.
+    close_old_connections()
+    return client.get("/healthz").status_code
+
+
+def test_a_connection_that_the_server_ended_between_requests_is_replaced(client, monkeypatch):
     monkeypatch.setattr(connections, "TRUSTED_FOR_SECONDS", 0)
-    request_started.send(None)
+    assert ask(client) == 200
     with connection.copy().temporary_connection() as other:
         other.execute("SELECT pg_terminate_backend(%s, 5000)", [connection.connection.info.backend_pid])
-    request_started.send(None)
-    assert Campaign.objects.count() == 0
+    assert ask(client) == 200
 
 
 def test_jit_is_off_without_a_start_up_option_that_a_pooler_would_refuse():
@@ -30,11 +33,10 @@ def test_jit_is_off_without_a_start_up_option_that_a_pooler_would_refuse():
     assert "options" not in connection.connection.info.get_parameters()
 
 
-def test_a_burst_of_requests_tests_the_connection_once(monkeypatch):
+def test_a_burst_of_requests_tests_the_connection_once(client, monkeypatch):
     monkeypatch.setattr(connections, "TRUSTED_FOR_SECONDS", 60)
     checks = []
     monkeypatch.setattr(connection, "is_usable", lambda: checks.append(1) or True)
     for _ in range(3):
-        request_started.send(None)
-        Campaign.objects.count()
+        assert ask(client) == 200
     assert len(checks) == 1

@@ -10,7 +10,7 @@ from marketplace.models import User
 from tests.processes import free_port
 from tests.world import make_campaign
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.sqlite, pytest.mark.django_db]
 
 PASSWORD = "a long enough phrase"
 

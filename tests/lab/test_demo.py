@@ -16,7 +16,7 @@ from workflow import work
 from workflow.answers import Answer
 from workflow.assignments import Assignment
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.sqlite, pytest.mark.django_db]
 
 
 def test_a_visitor_joins_a_week_of_history_and_watches_their_translation_be_judged(client, settings):

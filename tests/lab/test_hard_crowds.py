@@ -14,7 +14,7 @@ from translation.models import Translation
 from validation.models import Vote
 from workflow import audit
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.sqlite, pytest.mark.django_db]
 STAR = Skill(1, 1, 1)
 
 

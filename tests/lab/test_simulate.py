@@ -15,6 +15,9 @@ from translation.checks import Attempt, failed_checks
 
 SMALL = ["--gold", "12", "--workers", "7:90:95", "--workers", "1:10:yes"]
 
+# The command always makes a SQLite database of its own.
+pytestmark = pytest.mark.sqlite
+
 
 @pytest.fixture
 def pairs_file(tmp_path):
@@ -43,7 +46,6 @@ def test_fixed_buys_five_votes_a_translation_and_adaptive_spends_less(pairs_file
 
 
 @pytest.mark.django_db
-@pytest.mark.sqlite
 def test_a_seed_repeats_its_run(pairs_file):
     first, again, other = (simulate(pairs_file, *SMALL, "--seed", seed) for seed in (3, 3, 4))
     assert first == again != other
