@@ -11,7 +11,8 @@ A judgment is one answer sent and the next task received. Ours does its whole jo
 ledger, text checks, the default policy, the job runner and the request log. All systems get the same scratch
 PostgreSQL with durable commits, the same server with the same processes and threads, and the same client, which
 shares the machine's cores with them. "CPU ms" is the sum for each judgment of the web server, the job runner and
-PostgreSQL. A short run makes much of the job runner's start and its first fit.
+PostgreSQL. The job runner loads its libraries and fits its first model after about a minute. That costs seconds, once,
+so measure for longer or warm up past it.
 """
 
 import argparse
@@ -29,6 +30,8 @@ from tests.site import command, serving
 
 WAYS = {"pages": PageWorker, "api": ApiWorker}
 LONGEST_SECONDS = 600
+# For the API after the pages, on a site that is already warm.
+SECOND_WARM_UP = 5
 COLUMNS = "{:<13}{:>10}{:>9}{:>8}{:>7}{:>7}{:>7}{:>11}{:>8}{:>9}{:>8}{:>9}"
 HEADINGS = [
     "",
@@ -97,10 +100,11 @@ def measure_ours(
     crowd = site.call(env, "population", plan)
     with serving(env, folder, "--workers", str(options.workers), "--threads", str(options.threads)) as node:
         pids = {name: node.service(name).pid for name in ("web", "jobs")} | ({"db": server.pid} if server else {})
-        for way in options.through:
+        for turn, way in enumerate(options.through):
+            warm_up = min(options.warm_up, SECOND_WARM_UP) if turn else options.warm_up
             users = [WAYS[way](node.port, crowd["campaign"], *user).step for user in enumerate(crowd["users"])]
             with chores.in_background(env, folder) if options.busy else nullcontext():
-                result = drive(users, options.seconds, options.warm_up, pids)
+                result = drive(users, options.seconds, warm_up, pids)
             yield way, result
     for line in [line for line in node.output().splitlines() if '"level": "error"' in line][:5]:
         print(line, file=sys.stderr)
