@@ -15,6 +15,8 @@ import psutil
 
 # One judgment. False means that there was no work just then.
 Step = Callable[[], bool]
+# A connection stays with one web process, and those made as the server starts may all reach the same one.
+CONNECTION_SECONDS = 3
 
 
 class UnavailableError(Exception):
@@ -31,8 +33,12 @@ class Connection:
     def __init__(self, port: int, headers: dict[str, str]) -> None:
         self.http = HTTPConnection("127.0.0.1", port, timeout=120)
         self.headers = {"Accept-Encoding": "gzip", **headers}
+        self.opened_at = time.monotonic()
 
     def send(self, method: str, path: str, body: str | None = None) -> str:
+        if time.monotonic() - self.opened_at > CONNECTION_SECONDS:
+            self.http.close()
+            self.opened_at = time.monotonic()
         try:
             self.http.request(method, path, body and body.encode(), self.headers)
             response = self.http.getresponse()
