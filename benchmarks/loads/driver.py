@@ -17,6 +17,8 @@ import psutil
 Step = Callable[[], bool]
 # A connection stays with one web process, and those made as the server starts may all reach the same one.
 CONNECTION_SECONDS = 3
+# Before a user with no work asks again. The work page waits five.
+WAIT_SECONDS = 2
 
 
 class UnavailableError(Exception):
@@ -92,7 +94,7 @@ def drive(users: Sequence[Step], seconds: float, warm_up: float, pids: dict[str,
                 errors.append(repr(error))
                 judged = False
             if not judged:
-                time.sleep(0.5)
+                time.sleep(WAIT_SECONDS)
 
     def reading() -> tuple[float, dict[str, float]]:
         return time.monotonic(), {part: cpu_seconds(pid) for part, pid in pids.items()}
