@@ -2,8 +2,7 @@
 
     python benchmarks/load.py --segments 10000 100000 --label-studio
     python benchmarks/load.py --segments 10000 1000000
-    python benchmarks/load.py --segments 1000000 --finished 0.9
-    python benchmarks/load.py --segments 1000000 --history 10000
+    python benchmarks/load.py --segments 1000000 --finished 0.9 --history 10000
     python benchmarks/load.py --users 200
     python benchmarks/load.py --users 50 --sqlite --busy
 
@@ -11,7 +10,7 @@ A judgment is one answer sent and the next task received. Ours does its whole jo
 ledger, text checks, the default policy, the job runner and the request log. All systems get the same scratch
 PostgreSQL with durable commits, the same server with the same processes and threads, and the same client, which
 shares the machine's cores with them. "CPU ms" is the sum for each judgment of the web server, the job runner and
-PostgreSQL. The job runner loads its libraries and fits its first model after about a minute. That costs seconds, once,
+PostgreSQL. The job runner loads its libraries and fits its first model within a minute or so. That costs seconds, once,
 so measure for longer or warm up past it.
 """
 

@@ -16,7 +16,7 @@ from workflow.models import Rating
 
 # Whoever has had no task for this long gets one, so that a poor rating is never final.
 NEW_TRIAL_AFTER = timedelta(hours=12)
-# Among so many of the best workers present, one has taken a task lately.
+# Only so many of the best are looked at, so that a lease costs the same in a crowd of any size.
 MOST_RIVALS = 20
 
 
