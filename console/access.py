@@ -6,11 +6,12 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from django.utils import translation
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
@@ -29,11 +30,21 @@ class AdminRequest(HttpRequest):
 
 def _signed_in(view: View) -> View:
     @wraps(view)
-    def in_english(*args: Any, **kwargs: Any) -> HttpResponseBase:
+    def in_english(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+        if not request.user.is_authenticated:
+            # Signing in repeats no POST, and an action's own address has no page.
+            page = _origin(request) if request.method == "POST" else request.get_full_path()
+            return redirect_to_login(page or reverse("console:campaigns"))
         with translation.override("en"):
-            return view(*args, **kwargs)
+            return view(request, **kwargs)
 
-    return never_cache(login_required(in_english))
+    return never_cache(in_english)
+
+
+def _origin(request: HttpRequest) -> str:
+    """The page of this site that sent the request, if the browser says."""
+    origin = request.headers.get("Referer", "")
+    return origin if url_has_allowed_host_and_scheme(origin, {request.get_host()}) else ""
 
 
 def admin_view(view: View) -> View:
@@ -72,10 +83,7 @@ def back(request: HttpRequest, campaign: Campaign, done: str = "") -> HttpRespon
     """Return to the page that posted, saying what was done."""
     if done:
         messages.success(request, done)
-    origin = request.headers.get("Referer", "")
-    if url_has_allowed_host_and_scheme(origin, {request.get_host()}):
-        return redirect(origin)
-    return redirect("console:overview", campaign.pk)
+    return HttpResponseRedirect(_origin(request) or reverse("console:overview", args=[campaign.pk]))
 
 
 @contextmanager

@@ -26,7 +26,13 @@ def whole_number(text: str | None) -> int | None:
 
 
 def paginate(request: HttpRequest, rows: QuerySet[M], *, newest_first: bool = False, size: int = PAGE_SIZE) -> Page[M]:
+    """The first page, if the rows of the one asked for have gone, as they do after a decision about them all."""
     after, before = (whole_number(request.GET.get(name)) for name in ("after", "before"))
+    page = _page(rows, newest_first, size, after, before)
+    return _page(rows, newest_first, size, None, None) if (after or before) and not page.rows else page
+
+
+def _page(rows: QuerySet[M], newest_first: bool, size: int, after: int | None, before: int | None) -> Page[M]:
     start = before or after
     descending = newest_first != bool(before)
     if start:

@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from marketplace.errors import Refused
+from workbench import posted
 from workflow.trust import audits
 from workflow.trust.models import AuditSample
 
@@ -14,13 +15,13 @@ def audit(request: HttpRequest, token: str, position: int | None = None) -> Http
     sample = get_object_or_404(AuditSample.objects.select_related("campaign"), token=token, closed_at=None)
     items = sample.items.select_related("translation__segment").order_by("position")
     item = get_object_or_404(items, position=position) if position else items.filter(is_right=None).first()
-    error = None
+    error, note = None, posted.typed(request.POST, "note")
     if position and item and (verdict := request.POST.get("verdict")) in ("yes", "no"):
         try:
-            audits.judge(item, verdict == "yes", request.POST.get("note", ""))
+            audits.judge(item, verdict == "yes", note)
             return redirect("workbench:audit", token)
         except Refused as refusal:
-            error = refusal
+            error, item.note = refusal, note
     size = items.count()
     context = {
         "campaign": sample.campaign,

@@ -8,7 +8,9 @@ from django.core.paginator import Paginator
 from django.db.models import Count, F, Prefetch, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from marketplace.errors import Refused
@@ -38,12 +40,13 @@ HISTORY = (
 HISTORY_SHOWN = 30
 
 
+@never_cache
 @login_required
 def record(request: HttpRequest, campaign_id: int) -> HttpResponse:
     member = member_or_404(request, campaign_id)
     events = member.events.filter(action__in=HISTORY).order_by("-pk")[:HISTORY_SHOWN]
     # Roles that share a quiz change together, and one line says it for both.
-    history = {(event.created_at.date(), wording.standing_change(event)): event for event in events}
+    history = {(localdate(event.created_at), wording.standing_change(event)): event for event in events}
     # A contested answer stays listed after the unit is corrected, so that the worker learns the outcome.
     missed = member.gold_answers.exclude(given=F("gold__answer"), contested_at=None).select_related("gold", "lease")
     done = tallies.of(member.campaign.members.filter(pk=member.pk))
@@ -59,13 +62,14 @@ def record(request: HttpRequest, campaign_id: int) -> HttpResponse:
     return render(request, "workbench/record.html", context)
 
 
+@never_cache
 @login_required
 def translations(request: HttpRequest, campaign_id: int) -> HttpResponse:
     member = member_or_404(request, campaign_id)
     counted = Prefetch("votes", Vote.objects.filter(standing__status=StandingStatus.TRUSTED).order_by("pk"))
     own = member.translations.select_related("segment").prefetch_related(counted).order_by("-pk")
     if (status := request.GET.get("status")) in TranslationStatus.values:
-        own = own.filter(status=status)
+        own = own.filter(status=status).exclude(PASSED_OVER)
     page = Paginator(own, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "member": member,
@@ -94,14 +98,16 @@ def _with_verdict(translation: Translation) -> dict[str, object]:
     }
 
 
+@never_cache
 @login_required
 def terms(request: HttpRequest, campaign_id: int) -> HttpResponse:
     member = member_or_404(request, campaign_id)
     return render(request, "workbench/agreed_terms.html", {"member": member, "campaign": member.campaign})
 
 
+# Signing in must not lead back here, where there is no page.
 @require_POST
-@login_required
+@login_required(redirect_field_name=None)
 def contest(request: HttpRequest, campaign_id: int, lease: UUID) -> HttpResponse:
     try:
         work.contest(user_of(request), campaign_id, lease, posted.typed(request.POST, "reason").strip())

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from math import ceil, floor, log10
 
+from django.utils.timezone import localtime
+
 
 @dataclass(frozen=True)
 class Tick:
     at: float
     label: str
-    link: str = ""
 
 
 @dataclass(frozen=True)
@@ -80,11 +81,11 @@ def time_axis(start: datetime, end: datetime) -> Axis:
 
     def label(moment: datetime) -> str:
         if span < timedelta(days=1):
-            return f"{moment:%H:%M} UTC"
+            return f"{moment:%H:%M %Z}"
         day = f"{moment.day} {moment:%b}"
         return f"{day} {moment:%H:%M}" if span < timedelta(days=3) else f"{day} {moment:%Y}" if span.days > 300 else day
 
-    moments = (start, start + span / 2, end)
+    moments = map(localtime, (start, start + span / 2, end))
     return Axis(start.timestamp(), end.timestamp(), {moment.timestamp(): label(moment) for moment in moments})
 
 

@@ -66,6 +66,9 @@ class LanguageField(forms.CharField):
 
     widget = forms.TextInput(attrs={"list": "languages", "autocomplete": "off"})
 
+    def prepare_value(self, value: Any) -> Any:
+        return next((name for name, code in language_names().items() if code == value), value)
+
     def to_python(self, value: Any) -> str:
         typed = super().to_python(value) or ""
         by_name = {name.casefold(): code for name, code in language_names().items()}

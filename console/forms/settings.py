@@ -45,7 +45,10 @@ def _field(name: str, campaign: Campaign) -> forms.Field:
 
 
 class SettingsForm(forms.Form):
-    """Has the settings in `names` that the campaign's method and policy use."""
+    """Has the settings in `names` that the campaign's method and policy use.
+
+    Each field is posted with what it showed, so that a page left open undoes nothing that another manager has changed.
+    """
 
     names: tuple[str, ...] = ()
 
@@ -53,8 +56,9 @@ class SettingsForm(forms.Form):
         super().__init__(data, initial={name: getattr(campaign, name) for name in self.names})
         self.campaign = campaign
         self.fields = {name: _field(name, campaign) for name in self.names if self.is_offered(name)} | self.fields
-        for name in self.fields.keys() & self.locked():
-            self.fields[name].disabled = True
+        locked = self.locked()
+        for name, field in self.fields.items():
+            field.disabled, field.show_hidden_initial = name in locked, True
 
     def is_offered(self, name: str) -> bool:
         return wording.way_of(self.campaign) in wording.SETTINGS[name].applies
@@ -63,8 +67,7 @@ class SettingsForm(forms.Form):
         return frozenset() if self.campaign.status == CampaignStatus.DRAFT else campaigns.FIXED_AT_LAUNCH
 
     def settings(self) -> dict[str, Any]:
-        editable = {name for name, field in self.fields.items() if not field.disabled}
-        return {name: self.cleaned_data[name] for name in self.names if name in editable}
+        return {name: self.cleaned_data[name] for name in self.names if name in self.changed_data}
 
     def save(self, actor: User) -> None:
         campaigns.change(self.campaign, actor, **self.settings())
@@ -80,7 +83,7 @@ class NewCampaignForm(SettingsForm):
         return name
 
     def create(self, manager: User) -> Campaign:
-        settings = self.settings()
+        settings = dict(self.cleaned_data)
         name, source, target = (settings.pop(key) for key in ("name", "source_language", "target_language"))
         return campaigns.create(name, source, target, 0, manager, **settings)
 
@@ -125,7 +128,8 @@ class PayForm(SettingsForm):
     @transactional
     def save(self, actor: User) -> None:
         super().save(actor)
-        funding.set_budget(self.campaign, self.cleaned_data["budget"], actor)
+        if "budget" in self.changed_data:
+            funding.set_budget(self.campaign, self.cleaned_data["budget"], actor)
 
 
 class TestingForm(SettingsForm):
@@ -138,13 +142,16 @@ class CountriesForm(SettingsForm):
         self.roles = wording.roles_of(campaign)
         for role in self.roles:
             self.initial[role.value] = campaign.countries.get(role, [])
-            self.fields[role.value] = CountriesField(label=f"Countries of {role}s", required=False, max_length=10_000)
+            self.fields[role.value] = CountriesField(
+                label=f"Countries of {role}s", required=False, max_length=10_000, show_hidden_initial=True
+            )
             self.fields[role.value].widget.attrs["placeholder"] = "Anywhere"
         self.order_fields([role.value for role in self.roles])
 
     def settings(self) -> dict[str, Any]:
-        countries = {role.value: self.cleaned_data[role] for role in self.roles if self.cleaned_data[role]}
-        return super().settings() | {"countries": countries}
+        changed = {role.value: self.cleaned_data[role] for role in self.roles if role in self.changed_data}
+        countries = {role: codes for role, codes in (self.campaign.countries | changed).items() if codes}
+        return super().settings() | ({"countries": countries} if changed else {})
 
 
 class WorkersForm(CountriesForm):

@@ -5,6 +5,7 @@ from typing import Any
 
 from babel.dates import format_timedelta
 from django import template
+from django.forms import BoundField
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.http import urlencode
@@ -12,7 +13,7 @@ from django.utils.http import urlencode
 from console.forms.fields import country_name
 from marketplace import clock
 from marketplace.amounts import format_money
-from marketplace.models import Campaign, GoldKind, GoldUnit
+from marketplace.models import UNDER_WAY, Campaign, GoldKind, GoldUnit
 from workflow import campaigns
 from workflow.readiness import Gap
 from workflow.reports.progress import Progress
@@ -37,18 +38,7 @@ TABS = {
 STATUS_NAMES = {"waiting": "Not started", "ready": "Not judged", "quiz": "In quiz"}
 TONES = {
     "good": ("accepted", "running", "trusted", "active", "finished", "paid", "completed"),
-    "info": (
-        "translating",
-        "validating",
-        "scoring",
-        "ranking",
-        "pilot",
-        "quiz",
-        "pending",
-        "proposed",
-        "open",
-        "working",
-    ),
+    "info": (*UNDER_WAY, "pilot", "quiz", "pending", "proposed", "open", "working"),
     "warn": ("paused", "stuck"),
     "bad": ("rejected", "suspended"),
 }
@@ -97,7 +87,7 @@ def duration(seconds: float | None) -> str:
     return UNKNOWN if seconds is None else format_timedelta(timedelta(seconds=seconds), threshold=1.5, locale="en")
 
 
-@register.filter
+@register.filter(expects_localtime=True)
 def when(moment: datetime | None) -> str:
     """As "3 hours ago" or "in 2 days", which is right in every time zone."""
     if moment is None:
@@ -144,6 +134,12 @@ def known_text(unit: GoldUnit) -> str:
 
 register.filter("name", name_of)
 register.filter("query_string", urlencode)
+
+
+@register.simple_tag
+def shown_value(field: BoundField) -> str:
+    """What `show_hidden_initial` adds, for a field that is drawn by hand."""
+    return field.as_hidden(only_initial=True)
 
 
 def _sentence(text: str, language: str, is_rtl: bool, size: str) -> str:

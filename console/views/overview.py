@@ -19,6 +19,13 @@ from workflow.reports.pay import expected_hourly_rate
 from workflow.reports.pilot import unlabelled
 from workflow.reports.progress import progress
 
+GAPS_OF_STEP = {
+    "segments": {"no_segments"},
+    "gold": {"too_little_gold", "unbalanced_gold", "no_calibration", "too_few_controls"},
+    "people": {f"too_few_{role}s" for role in Role},
+    "money": {"small_budget"},
+}
+
 
 @campaign_view
 def page(request: AdminRequest, campaign: Campaign) -> HttpResponse:
@@ -52,16 +59,7 @@ def _figures(campaign: Campaign) -> dict[str, Any]:
 
 def _checklist(campaign: Campaign) -> dict[str, Any]:
     gaps = readiness.gaps(campaign)
-
-    def about(*topics: str) -> list[readiness.Gap]:
-        return [gap for gap in gaps if any(topic in gap.code for topic in topics)]
-
-    by_step = {
-        "segments": about("segments"),
-        "gold": about("gold", "control"),
-        "people": about("too_few"),
-        "money": about("budget"),
-    }
+    by_step = {step: [gap for gap in gaps if gap.code in codes] for step, codes in GAPS_OF_STEP.items()}
     return {
         "gaps": by_step,
         "other_gaps": [gap for gap in gaps if not any(gap in found for found in by_step.values())],

@@ -31,8 +31,8 @@ def index(request: AdminRequest, campaign: Campaign) -> HttpResponse:
     return render(request, "console/payouts/index.html", context)
 
 
-@campaign_view
 @require_POST
+@campaign_view
 def make(request: AdminRequest, campaign: Campaign) -> HttpResponse:
     form = BatchForm(request.POST)
     if not form.is_valid():

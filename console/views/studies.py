@@ -14,7 +14,7 @@ from workflow.pay import studies
 
 @campaign_view
 def index(request: AdminRequest, campaign: Campaign) -> HttpResponse:
-    form = StudyForm(posted(request))
+    form = StudyForm(campaign, posted(request))
     if form.is_valid():
         with refusals_on(form):
             made = studies.create(campaign, request.user, **form.cleaned_data)
@@ -34,7 +34,7 @@ def study(request: AdminRequest, campaign: Campaign, study_id: int) -> HttpRespo
     if "close" in request.POST:
         studies.close(found, request.user)
         return back(request, campaign, "Nobody else can start. Stop the study on Prolific too.")
-    form = StudyForm(posted(request), found)
+    form = StudyForm(campaign, posted(request), found)
     if form.is_valid():
         with refusals_on(form):
             studies.change(found, **form.cleaned_data)
@@ -55,8 +55,8 @@ def study(request: AdminRequest, campaign: Campaign, study_id: int) -> HttpRespo
     return render(request, "console/studies/study.html", context)
 
 
-@campaign_view
 @require_POST
+@campaign_view
 def participant(request: AdminRequest, campaign: Campaign, participation_id: int) -> HttpResponse:
     found = get_object_or_404(Participation, study__campaign=campaign, pk=participation_id)
     if "resume" in request.POST:

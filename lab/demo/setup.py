@@ -5,9 +5,9 @@ from random import Random
 from typing import Any
 
 from lab.demo import cast, texts
-from marketplace import people
+from marketplace import payees, people
 from marketplace.amounts import MILLION
-from marketplace.models import Campaign, GlossaryTerm, Segment, User
+from marketplace.models import Campaign, GlossaryTerm, PayoutMethod, Segment, User
 from marketplace.text import fingerprint
 from translation.models import Reference
 from workflow import campaigns, gold
@@ -28,6 +28,8 @@ def create_accounts() -> None:
     """None has a password: the demo's switch is the only way in."""
     for username in [*cast.VISITOR.values(), *cast.COWORKERS]:
         User.objects.create_user(username, is_staff=username == cast.VISITOR["admin"])
+    for user in User.objects.filter(username__in=cast.COWORKERS):
+        payees.save(user, PayoutMethod.PAYPAL, f"{user.username}@example.org")
 
 
 def launch(name: str, sentences: Sequence[dict[str, str]], **settings: Any) -> Campaign:

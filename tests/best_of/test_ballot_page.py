@@ -1,10 +1,9 @@
-import pytest
-from django.urls import reverse
 from playwright.sync_api import expect
 
 from ranking.models import Ballot
 from tests.accessibility import assert_accessible
 from tests.best_of.crowd import Ranker, best_of, write
+from tests.workbench.pages import PHONE, open_work
 from tests.world import Worker, make_admin
 from translation.models import Translation
 from workflow import campaigns, gold
@@ -19,16 +18,7 @@ def open_ballot(new_page, language="en", page_options=None, **settings):
     write(campaigns.launch(campaign), *TEXTS)
     if campaign.quiz_size:
         gold.add(campaign, [gold.control("Good.", "bien", ["mal"], "Mal is bad.")])
-    return open_work(new_page, ranker, language, **page_options or {})
-
-
-def open_work(new_page, worker, language="en", **options):
-    page = new_page(worker.user, **options)
-    path = reverse("workbench:work", args=[worker.campaign.pk, worker.roles[0]])
-    page.goto(reverse("account_login"))
-    page.context.add_cookies([{"name": "django_language", "value": language, "domain": "localhost", "path": "/"}])
-    page.goto(path)
-    return page
+    return open_work(new_page, ranker, language=language, **page_options or {})
 
 
 def shown(page):
@@ -39,10 +29,9 @@ def stored_order():
     return [Translation.objects.get(pk=pk).text for (pk,) in Ballot.objects.get().places]
 
 
-@pytest.mark.parametrize(("language", "question"), [("en", "Which translation is best?"), ("es", "mejor")])
-def test_a_key_picks_the_best(new_page, language, question):
-    page = open_ballot(new_page, language, {"viewport": {"width": 360, "height": 740}})
-    expect(page.locator("#question")).to_contain_text(question)
+def test_a_key_picks_the_best(new_page):
+    page = open_ballot(new_page, "es", PHONE)
+    expect(page.locator("#question")).to_contain_text("mejor")
     texts = shown(page)
     assert sorted(texts) == sorted(TEXTS)
     assert_accessible(page)

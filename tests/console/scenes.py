@@ -38,9 +38,10 @@ class Console:
         self.campaign.refresh_from_db()
         return response
 
-    def save(self, name, /, **changes):
-        """Send a settings page as a browser would: every field, with some changed."""
-        fields = {field.name: field.value() for field in self.get(name).context["form"]} | changes
+    def save(self, name, /, opened=None, **changes):
+        """Send a settings page as a browser would: every field and what it showed, with some changed."""
+        form = (opened or self.get(name)).context["form"]
+        fields = {key: field.value() for field in form for key in (field.name, field.html_initial_name)} | changes
         return self.post(
             name, **{name: value for name, value in fields.items() if value is not None and value is not False}
         )

@@ -39,10 +39,13 @@ def test_only_the_settings_that_apply_are_shown(new_page):
     page.get_by_role("button", name="Small team").click()
     expect(votes).to_have_value("2")
     expect(delta).to_be_hidden()
+    votes.fill("0")
     page.check("[value=best-of]")
     page.check("[value=threshold]")
     expect(votes).to_be_hidden()
     expect(delta).to_have_value("95")
+    page.get_by_role("button", name="Save").click()
+    expect(votes).to_be_focused()
     page.check("[value=cycles]")
     expect(page.locator("[value=adaptive]")).to_be_checked()
 

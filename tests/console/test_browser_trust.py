@@ -5,11 +5,10 @@ from playwright.sync_api import expect
 
 from marketplace.models import Role
 from tests.accessibility import assert_accessible
+from tests.workbench.pages import PHONE
 from tests.world import Worker, make_admin, make_campaign, validators
 from workflow import work
 from workflow.trust import fraud
-
-PHONE = {"width": 360, "height": 740}
 
 
 @pytest.fixture
@@ -31,11 +30,11 @@ def campaign(transactional_db):
 
 
 def test_from_a_drawn_sample_to_its_precision(campaign, new_page):
-    admin, reviewer = new_page(campaign.managers.get(), viewport=PHONE), new_page(viewport=PHONE)
+    admin, reviewer = new_page(campaign.managers.get(), **PHONE), new_page(**PHONE)
     admin.goto(f"/console/{campaign.pk}/trust/")
     admin.get_by_label("Reviewer").fill("The reviewer")
     admin.get_by_label("Translations to check").fill("2")
-    admin.get_by_role("button", name="Draw the sample").click()
+    admin.get_by_role("button", name="Draw the sample").dblclick(delay=20)
     reviewer.goto(admin.get_by_label("Link for The reviewer").input_value())
     assert_accessible(reviewer)
     reviewer.get_by_role("button", name="Yes").click()
@@ -45,13 +44,14 @@ def test_from_a_drawn_sample_to_its_precision(campaign, new_page):
     expect(reviewer.get_by_text("The review is complete")).to_be_visible()
 
     admin.reload()
+    assert campaign.audit_samples.count() == 1
     for text in ("95% interval 9.5% to 90.5%", "Extra words at the end", "faster than anyone can type"):
         expect(admin.get_by_text(text)).to_be_visible()
     assert_accessible(admin)
 
 
 def test_a_contest_is_upheld_and_proposed_gold_approved(campaign, new_page):
-    admin = new_page(campaign.managers.get(), viewport=PHONE)
+    admin = new_page(campaign.managers.get(), **PHONE)
     admin.goto(f"/console/{campaign.pk}/trust/gold/")
     assert_accessible(admin)
     admin.get_by_role("button", name="retire the unit").click()

@@ -1,13 +1,16 @@
 """An admin's decisions about segments, gold and workers, through the pages."""
 
+import re
+
 import pytest
 
 from console.paging import PAGE_SIZE
 from marketplace import budget
 from marketplace.models import Role, Segment
+from tests.best_of.crowd import Ranker, write
 from tests.console.scenes import URDU, Console, add_model, busy_campaign, console
 from tests.world import Worker, validators
-from workflow import bulk_rulings
+from workflow import bulk_rulings, gold, jobs, work
 
 pytestmark = pytest.mark.django_db
 
@@ -23,6 +26,13 @@ def test_paging_reaches_every_segment_once_in_both_directions(client):
         seen.append(pages.get("segments", after=seen[-1].after).context["page"])
     assert [row for page in seen for row in page.rows] == list(pages.campaign.segments.order_by("pk"))
     assert [pages.get("segments", before=page.before).context["page"] for page in seen[1:]] == seen[:-1]
+
+
+def test_a_page_whose_rows_have_all_been_decided_gives_way_to_the_first(client):
+    pages = console(client, segments=2)
+    first, last = pages.campaign.segments.order_by("pk")
+    pages.post("rule", ruling="drop", segment=last.pk)
+    assert found(pages, status="waiting", after=first.pk) == ["1"]
 
 
 def test_search_and_filters(client):
@@ -132,6 +142,31 @@ def test_a_flag_on_hidden_gold_reaches_the_admin(client):
     (unit,) = pages.get("gold", show="flagged").context["page"].rows
     assert "Makes no sense" in pages.get("gold_unit", unit.pk).text
     assert "gold unit flagged" not in pages.post("retire", unit.pk).text
+
+    task = validator.next()
+    other = validator.member.leases.get(token=task.lease).gold
+    pages.post("retire", other.pk)
+    validator.skip(task, "Nor does this")
+    assert "Keep it retired" in pages.get("gold_unit", other.pk).text
+    assert "gold unit flagged" not in pages.post("retire", other.pk).text
+
+
+def test_a_contested_control_says_which_translation_the_ranker_chose(client):
+    pages = console(client, method="best-of", max_translations=2, rank_every_segment=True, quiz_size=1, segments=1)
+    gold.add(pages.campaign, [gold.control("Good.", "bien", ["mal", "peor"])])
+    ranker = Ranker(pages.campaign)
+    write(pages.campaign, "uno", "dos")
+    jobs.run_waiting()
+    task = ranker.next()
+    ranker.pick("peor")
+    work.contest(ranker.user, pages.campaign.pk, task.lease, "Mine is better")
+    page = pages.get("gold_health").text
+    assert "chose number 3" in page and re.search("<ol><li>.*bien.*mal.*peor.*</ol>", page)
+
+
+def test_a_study_is_offered_only_the_roles_that_get_work(client):
+    roles = console(client, method="best-of").get("studies").context["form"].fields["role"].choices
+    assert list(dict(roles)) == ["translator", "ranker"]
 
 
 def test_a_bonus_sent_twice_is_paid_once(client):

@@ -1,11 +1,12 @@
 import re
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from tests.console.scenes import Console, add_activity, busy_campaign, console, every_page
+from tests.console.scenes import Console, add_activity, busy_campaign, console, every_page, url
 from tests.world import make_campaign
 
 pytestmark = pytest.mark.django_db
@@ -16,6 +17,15 @@ def test_an_admin_neither_lists_nor_rules_on_anothers_segments(client):
     assert theirs.name not in client.get(reverse("console:campaigns")).text
     mine.post("rule", ruling="drop", segment=theirs.segments.first().pk)
     assert not theirs.segments.filter(status="dropped").exists()
+
+
+def test_an_action_sent_after_the_session_ended_leads_back_to_its_page(client):
+    campaign = console(client).campaign
+    client.logout()
+    page = f"http://testserver{url('segments', campaign)}"
+    for origin, expected in ((page, page), ("http://elsewhere.example/", "/console/")):
+        reply = client.post(url("pause", campaign), headers={"Referer": origin})
+        assert parse_qs(urlsplit(reply.url).query) == {"next": [expected]}
 
 
 def test_no_pages_query_count_grows_with_the_data(client):

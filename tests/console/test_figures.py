@@ -1,11 +1,13 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.template import Context, Template
+from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from console import recent
-from console.charts.plot import number_axis
+from console.charts.plot import number_axis, time_axis
 from console.templatetags.console import percent
 from marketplace import clock, funding
 from marketplace.models import Role
@@ -173,6 +175,19 @@ def test_slow_figures_are_reused_until_an_admin_acts(monkeypatch):
     assert [recent.recent(figures, campaign) for _ in range(2)] == [3, 3]
     campaigns.pause(campaign, make_admin())
     assert recent.recent(figures, campaign) == 4
+
+
+def test_a_shortfall_is_rounded_up_so_that_adding_it_is_enough():
+    campaign = make_campaign(segments=1, votes_wanted=1, budget="0.023")
+    (short,) = (concern for concern in attention.concerns(campaign) if concern.code == "budget_short")
+    assert (overview(campaign).shortfall, short.remedy) == (1_000, "Finishing 1 segment needs about $0.01 more.")
+
+
+def test_times_are_shown_in_the_sites_zone():
+    noon = datetime(2030, 1, 1, 12, tzinfo=UTC)
+    with timezone.override("Asia/Karachi"):
+        assert time_axis(noon, noon + timedelta(hours=2)).ticks[0].label == "17:00 PKT"
+        assert "2030-01-01 17:00 PKT" in Template("{% load console %}{{ at|when }}").render(Context({"at": noon}))
 
 
 def test_only_all_is_a_hundred_percent():

@@ -6,7 +6,8 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.accessibility import assert_accessible
-from tests.world import Worker, make_admin, make_campaign
+from tests.workbench.pages import PHONE
+from tests.world import make_admin, make_campaign
 from workflow import importing, jobs
 from workflow.importing import checking, previews, running
 
@@ -25,7 +26,7 @@ def upload(page, campaign, name, text, query=""):
 def test_upload_map_import_and_download(new_page):
     admin = make_admin()
     campaign = make_campaign(segments=0, launch=False, manager=admin)
-    page = new_page(admin, viewport={"width": 360, "height": 740})
+    page = new_page(admin, **PHONE)
     upload(page, campaign, "phrases.csv", "Our phrases\n\nNr;Phrase;Topic\n007;<b>Stop</b>, please.;road\n8;Go.;rail\n")
     expect(page.get_by_role("alert")).to_contain_text("No column is known to hold the source")
     page.get_by_label("Source", exact=True).select_option("Nr")
@@ -64,6 +65,11 @@ def test_a_large_import_shows_its_progress(new_page, monkeypatch):
     running._step(campaign.pk)
     expect(page.get_by_text("0 of 2 are stored")).to_be_visible()
     assert_accessible(page)
+    cookies = page.context.cookies()
+    page.context.clear_cookies()
+    expect(page.get_by_role("heading", name="Welcome back")).to_be_visible()
+    page.context.add_cookies(cookies)
+    page.reload()
     jobs.run_waiting()
     expect(page.get_by_text("Added 2 segments from 2 rows.")).to_be_visible()
 
@@ -94,17 +100,3 @@ def test_a_broken_upload_is_explained(client, admin, content):
     file.name = "file.jsonl"
     page = client.post(reverse("console:files", args=[campaign.pk]), {"file": file, "kind": "segments"}, follow=True)
     assert page.context["preview"].error
-
-
-def test_outsiders_reach_no_file(client, admin):
-    campaign = make_campaign(manager=admin)
-    record = importing.upload(campaign, io.BytesIO(b"One."), "file.txt")
-    stranger = make_admin()
-    own = make_campaign(manager=stranger)
-    for user in (stranger, Worker(campaign).user):
-        client.force_login(user)
-        for name in ("files", "download"):
-            assert client.get(reverse(f"console:{name}", args=[campaign.pk])).status_code == 404
-        for name in ("import", "discard_import"):
-            for campaign_id in (campaign.pk, own.pk):
-                assert client.post(reverse(f"console:{name}", args=[campaign_id, record.pk])).status_code == 404

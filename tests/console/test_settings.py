@@ -2,15 +2,16 @@ from pathlib import Path
 
 import pytest
 from django.urls import reverse
+from django.utils.html import escape
 
 from console import wording
 from console.forms.settings import MONEY
 from console.views.settings import SECTIONS
-from marketplace import budget
+from marketplace import budget, funding
 from marketplace.models import Campaign, Role, Segment
 from tests.console.scenes import console, url
 from tests.world import Worker, make_admin, validators
-from workflow import campaigns, jobs
+from workflow import campaigns, jobs, readiness
 from workflow.importing import import_file
 
 pytestmark = [pytest.mark.sqlite, pytest.mark.django_db]
@@ -54,6 +55,8 @@ def test_a_language_is_typed_as_a_name_or_a_code(client, typed, code, is_rtl):
     client.post(reverse("console:new"), {"name": "Leaflets", "source_language": "English", "target_language": typed})
     campaign = admin.managed_campaigns.get()
     assert (campaign.source_language, campaign.target_language, campaign.target_rtl) == ("en", code, is_rtl)
+    shown = client.get(url("settings", campaign)).context["form"]["target_language"]
+    assert shown.field.clean(shown.value()) == code
 
 
 def test_mistakes_in_a_new_campaign_are_named_and_the_text_is_kept(client):
@@ -75,10 +78,39 @@ def test_saving_an_untouched_page_changes_nothing(client, method):
     assert pages.campaign.events.count() == events
 
 
+def test_a_page_left_open_undoes_nothing_that_was_changed_meanwhile(client):
+    pages = console(client)
+    opened = {name: pages.get(name) for name in ("pay", "method", "who")}
+    for page in opened.values():
+        assert all(f'name="initial-{field.name}"' in page.text for field in page.context["form"])
+    funding.set_budget(pages.campaign, 5_000_000)
+    campaigns.change(pages.campaign, translation_price=7, votes_wanted=2, countries={"validator": ["ES"]})
+    pages.save("pay", opened["pay"], vote_price="0.5")
+    pages.save("method", opened["method"], max_cycles=3)
+    pages.save("who", opened["who"], translator="Peru")
+    now = pages.campaign
+    assert (budget.balance(now).total, now.translation_price, now.vote_price) == (5_000_000, 7, 500_000)
+    assert (now.votes_wanted, now.max_cycles, now.countries) == (2, 3, {"translator": ["PE"], "validator": ["ES"]})
+
+
+def test_the_checklist_shows_each_gap_once_and_at_its_step(client):
+    pages = console(client, launch=False, method="best-of", quiz_size=10)
+
+    def at_the_references():
+        page = pages.get("overview")
+        assert [page.text.count(escape(gap.message)) for gap in readiness.gaps(pages.campaign)] == [1, 1]
+        return [gap.code for gap in page.context["gaps"]["gold"]]
+
+    assert at_the_references() == ["no_calibration"]
+    for _ in range(5):
+        Worker(pages.campaign, Role.RANKER)
+    assert at_the_references() == ["too_few_controls"]
+
+
 def test_every_country_survives_being_shown_and_saved(client):
     pages = console(client, countries={"validator": sorted(campaigns.COUNTRIES)})
-    assert "Saved." in pages.save("who").text
-    assert pages.campaign.countries == {"validator": sorted(campaigns.COUNTRIES)}
+    pages.save("who", translator=pages.get("who").context["form"]["validator"].value())
+    assert pages.campaign.countries == dict.fromkeys(["translator", "validator"], sorted(campaigns.COUNTRIES))
 
 
 def test_countries_are_typed_as_names_or_codes(client):

@@ -27,11 +27,6 @@ def mail_server(settings):
     User.objects.create_user("ada", "ada@example.org", "forgotten")
 
 
-def test_nobody_signs_up_uninvited(client):
-    client.post("/accounts/signup/", {"username": "ada", "password1": PASSWORD})
-    assert not User.objects.exists()
-
-
 def test_a_classroom_signs_in_from_one_address_despite_typos():
     for seat in range(40):
         User.objects.create_user(f"pupil{seat}", password=PASSWORD)

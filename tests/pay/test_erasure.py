@@ -44,6 +44,7 @@ def test_erasure_keeps_the_totals_and_removes_the_person():
     assert dues.of(worker.member) == dues.Dues(earned=1_014_000, paid=1_010_000, waived=4_000)
     assert budget.balance(campaign) == budget.Balance(100_000_000, spent=1_014_000, reserved=0)
     translation.refresh_from_db()
+    assert (translation.text, translation.member) == ("El autobús sale de la puerta 1.", worker.member)
     assert faults() == []
     with pytest.raises(Refused, match="no account"):
         earn(worker, "1")

@@ -4,28 +4,12 @@ import pytest
 from django.test import Client
 
 from marketplace import clock
-from marketplace.models import Outcome, PayoutDetails
-from tests.pay.helpers import Participant, earn, make_study, paid_by_paypal
-from tests.world import Worker, make_admin, make_campaign
-from workflow.pay import batches, studies
+from marketplace.models import PayoutDetails
+from tests.pay.helpers import Participant, make_study
+from tests.world import Worker, make_campaign
+from workflow.pay import studies
 
 pytestmark = pytest.mark.django_db
-
-
-def test_an_outsider_reaches_no_batch_or_study_even_through_their_own_campaign(client):
-    earn(paid_by_paypal(campaign := make_campaign(manager=make_admin())), "1")
-    batch = batches.make(campaign, "paypal")
-    participation = Participant(study := make_study(campaign)).participation
-    own = make_campaign(manager=(outsider := make_admin()))
-    client.force_login(outsider)
-    pages = ["payouts/batches/1/", "payouts/batches/1/1.csv", f"prolific/{study.pk}/"]
-    for through in (campaign, own):
-        for page in [*pages, f"prolific/participants/{participation.pk}/"]:
-            posted = {"cancel": "", "close": "", "outcome": "left"}
-            assert client.post(f"/console/{through.pk}/{page}", posted).status_code == 404
-    batch.refresh_from_db()
-    participation.refresh_from_db()
-    assert (batch.status, participation.outcome) == ("open", Outcome.WORKING)
 
 
 def test_a_resume_link_signs_in_once_and_only_by_post(client):

@@ -10,9 +10,8 @@ from marketplace import dues
 from marketplace.models import Member, Participation, Role, User
 from tests.accessibility import assert_accessible
 from tests.pay.helpers import earn
+from tests.workbench.pages import PHONE
 from tests.world import Worker, knows, make_admin, make_campaign
-
-PHONE = {"viewport": {"width": 360, "height": 740}}
 
 
 def link_for(template, pid):
@@ -64,7 +63,7 @@ def test_a_prolific_study_from_its_link_to_its_bonus_file(new_page):
         console.fill(f"form.card [name={name}]", value)
     assert_accessible(console)
     console.get_by_role("button", name="Make the link").click()
-    link = console.input_value("#study-link")
+    link = console.get_by_label("The study's URL").input_value()
 
     page = new_page(**PHONE)
     page.goto(link_for(link, "60ffe5c8371090c7041d43f8"))
@@ -96,7 +95,7 @@ def test_a_prolific_study_from_its_link_to_its_bonus_file(new_page):
     console.reload()
     assert_accessible(console)
     console.get_by_role("button", name="Sign-in link").last.click()
-    stranger.goto(console.input_value("#resume-link"))
+    stranger.goto(console.get_by_label("Sign-in link").input_value())
     stranger.get_by_role("button", name="Continue").click()
     expect(stranger.get_by_text("CDONE")).to_be_visible()
     console.get_by_role("link", name="Payouts").click()

@@ -4,9 +4,10 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
+from marketplace import people
 from marketplace.models import Role
 from tests.accessibility import assert_accessible
-from tests.workbench.pages import expire_leases, open_work, spanish
+from tests.workbench.pages import expire_leases, open_work, spanish, work_url
 from tests.world import Worker, make_campaign
 from translation.models import Translation
 
@@ -36,8 +37,11 @@ def lose_the_reply(route):
     route.abort()
 
 
-def test_a_reload(bench, worker):
-    bench.reload()
+def test_a_look_at_other_work(bench, worker):
+    people.join(people.invite(worker.campaign, [Role.VALIDATOR]), worker.user, people.Survey())
+    bench.goto(work_url(worker, Role.VALIDATOR))
+    expect(bench.locator("#unsent")).to_be_empty()
+    bench.goto(work_url(worker))
     expect(bench.locator("#text")).to_have_value(spanish(1))
     bench.keyboard.press("Enter")
     assert_sent_once(bench, worker)

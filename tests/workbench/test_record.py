@@ -5,6 +5,7 @@ from marketplace.models import GoldAnswer, Role
 from tests.workbench.pages import as_worker
 from tests.world import Worker, make_campaign, validators
 from workflow import campaigns, gold, rulings, workers
+from workflow.trust import audits
 
 pytestmark = pytest.mark.django_db
 
@@ -29,6 +30,31 @@ def test_a_translator_reads_why_and_never_who(client):
     assert "El tren" not in page(client, worker, "translations", status="accepted")
     client.cookies["django_language"] = "es"
     assert "El sentido es distinto" in page(client, worker, "translations")
+
+
+def test_a_translation_that_was_passed_over_is_not_listed_as_waiting(client):
+    worker = Worker(make_campaign(), Role.TRANSLATOR)
+    rulings.correct(worker.translate("La primera, 1.").segment, "Otra.")
+    worker.translate("La segunda, 2.")
+    waiting = page(as_worker(client, worker), worker, "translations", status="pending")
+    assert "La segunda" in waiting and "La primera" not in waiting
+
+
+def test_no_browser_keeps_a_workers_pages_for_the_next_person(client):
+    worker = Worker(make_campaign())
+    own = [reverse(f"workbench:{name}", args=[worker.campaign.pk]) for name in ("record", "translations", "terms")]
+    as_worker(client, worker)
+    assert [url for url in ["/", *own] if "no-store" not in client.get(url).get("Cache-Control", "")] == []
+
+
+def test_a_reviewers_note_is_kept_when_it_is_refused(client):
+    worker = Worker(make_campaign())
+    rulings.accept(worker.translate())
+    sample = audits.draw(worker.campaign, "Reviewer", 1)
+    url, note = reverse("workbench:audit", args=[sample.token, 1]), "x\r\n" * 500
+    assert "too long</textarea>" in client.post(url, {"verdict": "no", "note": f"{note}too long"}).text
+    client.post(url, {"verdict": "no", "note": note})
+    assert sample.items.get().note == "x\n" * 500
 
 
 def test_the_admins_reasons_reach_the_worker(client):

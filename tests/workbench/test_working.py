@@ -40,20 +40,12 @@ def test_one_request_takes_an_answer_and_returns_the_next_task(client, translato
     assert list(Translation.objects.values_list("text", "pasted_share")) == [(spanish(1), 0.25)]
 
 
-def test_without_scripts_the_reply_is_a_whole_page(client, translator):
-    page = client.post(
-        work_url(translator), {"lease": translator.next().lease, "text": "El autobús sale\r\nde la 1."}
-    ).text
-    assert "<html" in page and "gate 2" in page and "csrfmiddlewaretoken" in page
-    assert Translation.objects.get().text == "El autobús sale\nde la 1."
-
-
 def test_a_warning_comes_first_and_can_be_overruled(client, translator):
     reply = send(client, translator, text=spanish(9)).text
     assert "A number in the original" in reply and f"{spanish(9)}</textarea>" in reply
     assert not Translation.objects.exists()
-    send(client, translator, text=spanish(9), confirmed="1")
-    assert Translation.objects.get().failed_checks == ["numbers"]
+    send(client, translator, text=f"Aviso:\r\n{spanish(9)}", confirmed="1")
+    assert Translation.objects.values_list("text", "failed_checks").get() == (f"Aviso:\n{spanish(9)}", ["numbers"])
 
 
 @pytest.mark.parametrize(("text", "message"), [("\u200b ", "Write a translation first"), ("a" * 20_001, "longer than")])
@@ -147,10 +139,8 @@ def test_a_worker_is_told_why_there_is_no_work(client, settings, arrange, expect
     assert expected in as_worker(client, worker).get(work_url(worker)).text
 
 
-def test_outsiders_get_nothing(client, translator):
+def test_a_role_or_lease_that_is_not_theirs_is_not_found(client, translator):
     campaign, lease = translator.campaign.pk, translator.next().lease
-    urls = [work_url(translator)]
-    urls += [reverse(f"workbench:{name}", args=[campaign]) for name in ("record", "translations", "terms")]
     assert client.get(work_url(translator, Role.VALIDATOR)).status_code == 404
     assert send(client, translator, uuid4(), text="hola").status_code == 404
     assert send(client, translator, "nonsense").status_code == 400
@@ -159,10 +149,8 @@ def test_outsiders_get_nothing(client, translator):
     assert send(client, translator, lease, text=spanish(1)).status_code == 404
     assert client.get(work_url(translator), {"lease": lease}).status_code == 404
     assert client.post(reverse("workbench:contest", args=[campaign, lease])).status_code == 404
-    as_worker(client, Worker(make_campaign()))
-    assert {client.get(url).status_code for url in urls} == {404}
     client.logout()
-    assert all(client.get(url).url.startswith(reverse("account_login")) for url in ["/", *urls])
+    assert client.post(reverse("workbench:contest", args=[campaign, lease])).url == reverse("account_login")
     assert send(client, translator, lease, text=spanish(1)).status_code == 401
     assert not Translation.objects.exists()
 

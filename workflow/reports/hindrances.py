@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from babel.numbers import get_currency_precision
+
 from marketplace import queue, regions
-from marketplace.amounts import format_money
+from marketplace.amounts import MILLION, format_money
 from marketplace.flags import open_flags
 from marketplace.models import Campaign, CampaignStatus, Role, StandingStatus
 from marketplace.regions import RegionProblem
@@ -45,7 +47,9 @@ def _runner() -> Iterator[Concern]:
 
 def _budget(campaign: Campaign, figures: Overview) -> Iterator[Concern]:
     balance, left = figures.balance, counted(figures.progress.open, "segment")
-    more = format_money(figures.shortfall, campaign.currency, exact=False)
+    # Upwards, so that a fraction of a cent is not "$0.00 more".
+    unit = MILLION // 10 ** get_currency_precision(campaign.currency)
+    more = format_money(figures.shortfall + -figures.shortfall % unit, campaign.currency)
     if balance.total - balance.spent < rules_of(campaign).least_cost(campaign) and figures.shortfall:
         code, level, title = "budget_spent", Level.BAD, "The budget has run out"
     elif figures.shortfall:

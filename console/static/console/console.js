@@ -2,6 +2,8 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 
 // A form or button with data-confirm asks first. The button then shows that the server is at work.
 document.addEventListener("submit", (event) => {
+  // A double click would make two links, studies or samples.
+  if (event.target.method === "post" && event.submitter?.ariaBusy) return event.preventDefault();
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
   if (event.defaultPrevented || !event.submitter) return;
@@ -13,12 +15,12 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("[data-copy]");
   if (!button) return;
-  const input = document.getElementById(button.dataset.copy);
+  const input = button.previousElementSibling;
   input.select();
   // There is no clipboard on plain HTTP, where the selection is left to copy by hand.
   if (!navigator.clipboard) return;
   await navigator.clipboard.writeText(input.value);
-  button.textContent = "Copied";
+  for (const other of all("[data-copy]")) other.textContent = other === button ? "Copied" : "Copy";
 });
 
 document.addEventListener("change", (event) => {

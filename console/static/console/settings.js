@@ -10,6 +10,14 @@ function showWhatApplies(form) {
 }
 for (const radio of all("[name=method], [name=policy]")) radio.onchange = () => showWhatApplies(radio.form);
 
+// The browser refuses a form for a field that is out of sight too, and could not say why.
+for (const field of all("#numbers input")) {
+  field.oninvalid = () => {
+    field.closest("details").open = true;
+    field.closest("[data-applies]").hidden = false;
+  };
+}
+
 for (const button of all("[data-preset]")) {
   button.onclick = () => {
     for (const [name, value] of Object.entries(JSON.parse(button.dataset.preset))) button.form.elements[name].value = value;

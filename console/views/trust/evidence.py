@@ -3,6 +3,7 @@
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from console.access import AdminRequest, back, campaign_view, posted, refusals_on
@@ -42,7 +43,10 @@ def trust(request: AdminRequest, campaign: Campaign) -> HttpResponse:
         "accepted": accepted,
         "precision": audits.precision(campaign),
         "agreement": recent(agreement, campaign),
-        "samples": audits.samples(campaign),
+        "samples": [
+            (one, request.build_absolute_uri(reverse("workbench:audit", args=[one.sample.token])))
+            for one in audits.samples(campaign)
+        ],
         "wrong": audits.found_wrong(campaign).select_related("translation__segment").order_by("pk")[:SHOWN],
         "suspicions": fraud.open_suspicions(campaign)[:SHOWN],
         "examination": getattr(campaign, "examination", None),
@@ -50,22 +54,22 @@ def trust(request: AdminRequest, campaign: Campaign) -> HttpResponse:
     return render(request, "console/trust/evidence.html", context)
 
 
-@campaign_view
 @require_POST
+@campaign_view
 def close_audit(request: AdminRequest, campaign: Campaign, sample_id: int) -> HttpResponse:
     audits.close(get_object_or_404(campaign.audit_samples, pk=sample_id))
     return back(request, campaign, "The reviewer's link no longer works.")
 
 
-@campaign_view
 @require_POST
+@campaign_view
 def examine(request: AdminRequest, campaign: Campaign) -> HttpResponse:
     fraud.examine_everyone(campaign)
     return back(request, campaign, "Everyone's recent answers are being examined. Reload in a moment.")
 
 
-@campaign_view
 @require_POST
+@campaign_view
 def dismiss_suspicion(request: AdminRequest, campaign: Campaign, suspicion_id: int) -> HttpResponse:
     fraud.dismiss(get_object_or_404(campaign.suspicions, pk=suspicion_id), request.user)
     return back(request, campaign, "Dismissed. This sign will not be raised for this worker again.")

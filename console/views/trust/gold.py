@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 from console.access import AdminRequest, back, campaign_view
 from console.paging import whole_number
 from marketplace.models import Campaign, GoldAnswer
+from workflow.reports.concern import counted
 from workflow.trust import gold_health, proposals
 
 SHOWN = 50
@@ -22,8 +23,8 @@ def health(request: AdminRequest, campaign: Campaign) -> HttpResponse:
     return render(request, "console/trust/gold_health.html", context)
 
 
-@campaign_view
 @require_POST
+@campaign_view
 def decide_contest(request: AdminRequest, campaign: Campaign, answer_id: int) -> HttpResponse:
     answer = get_object_or_404(GoldAnswer, gold__campaign=campaign, pk=answer_id)
     verdict = request.POST.get("verdict", "")
@@ -35,13 +36,13 @@ def decide_contest(request: AdminRequest, campaign: Campaign, answer_id: int) ->
 def propose(request: AdminRequest, campaign: Campaign) -> HttpResponse:
     if request.method == "POST":
         count = proposals.propose(campaign, actor=request.user)
-        return back(request, campaign, f"{count} units are proposed. Workers see none until you approve them.")
+        return back(request, campaign, f"Proposed {counted(count, 'unit')}. Workers see none until you approve them.")
     units = proposals.proposed(campaign).order_by("pk")[: proposals.MAX_PROPOSALS]
     return render(request, "console/trust/proposals.html", {"campaign": campaign, "units": units})
 
 
-@campaign_view
 @require_POST
+@campaign_view
 def decide_proposals(request: AdminRequest, campaign: Campaign) -> HttpResponse:
     shown, ticked = ({whole_number(pk) or 0 for pk in request.POST.getlist(name)} for name in ("shown", "approve"))
     approved = proposals.approve(campaign, ticked, request.user)

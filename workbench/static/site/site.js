@@ -15,6 +15,13 @@ document.addEventListener("htmx:beforeRequest", (event) => {
   if (document.hidden && "whileVisible" in event.target.dataset) event.preventDefault();
 });
 
+// Sent elsewhere, as to sign in again, it would swap that page's nothing into this one.
+document.addEventListener("htmx:beforeSwap", (event) => {
+  if (new URL(event.detail.xhr.responseURL).pathname === location.pathname) return;
+  event.preventDefault();
+  location.reload();
+});
+
 // On a phone the current tab may lie beyond the edge.
 for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
   tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.clientWidth) / 2;
