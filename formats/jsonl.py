@@ -3,8 +3,9 @@
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator
-from json.encoder import encode_basestring as _quote
 from typing import Any
+
+import msgspec
 
 from formats import limits
 from formats.corpus import Corpus, Pair, flat_columns, flat_row
@@ -17,9 +18,8 @@ def _finite(number: str) -> float | None:
     return value if math.isfinite(value := float(number)) else None
 
 
-# pandas writes NaN for a missing value, which neither JSON nor the database has.
+# pandas writes NaN for a missing value, which neither JSON nor the database has, and which msgspec would refuse.
 _decode = json.JSONDecoder(parse_constant=_finite, parse_float=_finite).decode
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def read_jsonl(lines: Callable[[], Iterator[str]], size: int) -> Table:
@@ -68,17 +68,13 @@ def _check_nesting(value: dict[str, Any] | list[Any], number: int, depth: int) -
             _check_nesting(item, number, depth + 1)
 
 
-def object_json(cells: dict[str, Any]) -> str:
-    """Three times as fast as the encoder, whose setting up outweighs a few cells of text."""
-    try:
-        return "{" + ",".join([f"{_quote(name)}:{_quote(cell)}" for name, cell in cells.items()]) + "}"
-    except TypeError:
-        return _encode(cells)
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 def json_line(value: object) -> str:
     """JSON allows these three characters raw, but Python's splitlines and many editors end a line at them."""
-    return _encode(value).replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"
+    return to_json(value).replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"
 
 
 def write_jsonl(corpus: Corpus, pairs: Iterable[Pair]) -> Iterator[bytes]:

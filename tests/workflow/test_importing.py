@@ -1,4 +1,6 @@
 import io
+import json
+import marshal
 import random
 import threading
 from collections import Counter
@@ -18,6 +20,7 @@ from translation.models import MachineTranslation, Reference, Translation
 from workflow import campaigns, importing, jobs
 from workflow.import_models import Import, StagedBatch, UploadChunk
 from workflow.importing import bulk, checking, running, storing, uploads
+from workflow.importing.batch import Batch
 from workflow.models import JobRequest
 
 pytestmark = pytest.mark.django_db
@@ -259,6 +262,34 @@ def test_an_interrupted_command_can_be_run_again(campaign, bring, monkeypatch, o
         bring("\n".join(["source", *lines(8)]))
     bring("\n".join(["source", *lines(8)]))
     assert stored(campaign, "source") == lines(8)
+
+
+def test_a_staged_batch_is_json_that_keeps_every_character_and_bit():
+    segment = ["007", 'a\u2028"👩\x01', "", "", '{"n":1}', -(2**63)]
+    written = {"rows": 1, "segments": [segment], "items": [[2**63 - 1, "b", ""]], "untranslated": 0}
+    batch = Batch.unpack(json.dumps(written).encode())
+    assert batch.segments == [tuple(segment)]
+    assert json.loads(batch.pack()) == written
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        marshal.dumps({"rows": 1}),
+        b'{"rows": 1, "segments": [["short"]]}',
+        b'{"items": ["\xff"]}',
+        b'{"items":' + b"[" * 9999,
+    ],
+    ids=["not JSON", "another shape", "not UTF-8", "deep"],
+)
+def test_a_damaged_batch_fails_its_import_and_holds_up_no_other(campaign, queue, data):
+    damaged, _ = queue(lines(5)), queue(lines(5))
+    running._step(campaign.pk)
+    damaged.batches.filter(pk=damaged.batches.latest("pk").pk).update(data=data)
+    jobs.run_waiting()
+    assert list(campaign.imports.order_by("pk").values_list("state", "added")) == [("failed", 3), ("done", 2)]
+    assert "damaged" in campaign.imports.get(state="failed").error
+    assert stored(campaign, "source") == lines(5)
 
 
 @pytest.mark.postgres

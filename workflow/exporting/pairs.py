@@ -1,8 +1,8 @@
 """The corpus: one row for each imported row, in import order."""
 
-import json
 from collections.abc import Iterator
 
+import msgspec
 from django.db.models import F, FilteredRelation, Q, TextField
 from django.db.models.functions import Cast, Coalesce
 
@@ -44,4 +44,4 @@ def pairs(campaign: Campaign, *, everything: bool) -> Iterator[Pair]:
         ),
     )
     for *fields, extra in values.iterator(CHUNK_ROWS):
-        yield Pair._make((*fields, {} if extra == "{}" else json.loads(extra)))
+        yield Pair._make((*fields, msgspec.json.decode(extra)))

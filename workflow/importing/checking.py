@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from formats import limits
 from formats.errors import FileError, excerpt
-from formats.jsonl import object_json
+from formats.jsonl import to_json
 from formats.kinds import Kind
 from formats.records import Reading, Record
 from formats.streams import batches
@@ -148,7 +148,7 @@ class Check:
             if len(self.extra_columns) > limits.COLUMNS:
                 raise FileError(f"There are more columns than the limit of {limits.COLUMNS}.", record.row)
         external_id = record.id or self._make_up_id()
-        batch.segments.append((external_id, record.source, record.context, record.document, object_json(extra), key))
+        batch.segments.append((external_id, record.source, record.context, record.document, to_json(extra), key))
 
     def _make_up_id(self) -> str:
         if self._last_number is None:

@@ -202,14 +202,14 @@ def _store_all(record: Import, progress: Progress) -> None:
 
 def _store_next(record: Import) -> None:
     if staged := record.batches.order_by("pk").first():
-        # Done outside the transaction, which also gives SQLite's other writers their turn.
-        batch = Batch.unpack(staged.data)
-        originals = storing.find_originals(record.campaign, record.kind, batch)
         try:
+            # Done outside the transaction, which also gives SQLite's other writers their turn.
+            batch = Batch.unpack(staged.data)
+            originals = storing.find_originals(record.campaign, record.kind, batch)
             with bulk.tuned():
                 _store_batch(record, staged.pk, batch, originals)
         except Refused as refusal:
-            # Only gold can be refused this late, and it is all in one batch.
+            # Only a damaged batch can be refused this late, or gold, which is all in one.
             with transaction.atomic():
                 Import.objects.filter(pk=record.pk).update(state=ImportState.FAILED, error=str(refusal))
                 record.batches.all().delete()

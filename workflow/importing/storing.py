@@ -11,7 +11,7 @@ from translation.models import MachineTranslation, Origin, Reference, Translatio
 from workflow import deciding, gold
 from workflow.import_models import Import
 from workflow.importing import bulk, lookups
-from workflow.importing.batch import Batch
+from workflow.importing.batch import Batch, NewSegment
 
 # A stock phrase can come back thousands of times in old results, and nobody would pay to validate them all.
 MAX_CANDIDATES = 100
@@ -63,7 +63,7 @@ def store(record: Import, batch: Batch, originals: dict[int, int]) -> Stored:
     return Stored(added, len(batch.segments), copies)
 
 
-def _add_segments(campaign: Campaign, segments: list[Any], originals: dict[int, int]) -> int:
+def _add_segments(campaign: Campaign, segments: list[NewSegment], originals: dict[int, int]) -> int:
     """Returns how many are copies. The others join `originals`."""
     waiting, copy, before = SegmentStatus.WAITING.value, SegmentStatus.COPY.value, len(originals)
     rows = []
