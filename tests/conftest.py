@@ -15,6 +15,12 @@ from tests.processes import CROWDPLATFORM, running
 from tests.site import database_url
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+# Chromium draws its address bar's pop-ups for every new context, which nobody sees and which costs more than our pages.
+UNSEEN = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+# Our list replaces Playwright's. These of its own keep pages responsive to input, and the browser off other hosts.
+AS_PLAYWRIGHT = "PaintHolding,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,OptimizationHints"
+AS_PLAYWRIGHT += ",NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
+CHROMIUM_OPTIONS = ["--disable-gpu", "--disable-quic", f"--disable-features={UNSEEN},{AS_PLAYWRIGHT}"]
 DATABASE_FIXTURES, DATABASE_MARKERS = {"db", "transactional_db", "live_server"}, ("django_db", "postgres")
 
 
@@ -66,7 +72,7 @@ def browser(django_db_setup):
     # Playwright keeps an event loop in this thread, which Django mistakes for async code using the ORM.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_OPTIONS)
         connection.close()
 
 

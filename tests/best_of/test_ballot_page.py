@@ -4,10 +4,8 @@ from ranking.models import Ballot
 from tests.accessibility import assert_accessible
 from tests.best_of.crowd import Ranker, best_of, write
 from tests.workbench.pages import PHONE, open_work
-from tests.world import Worker, make_admin
 from translation.models import Translation
 from workflow import campaigns, gold
-from workflow.quality import filtering
 
 TEXTS = ["mi hermana compra pan.", "mi hermana <b>compró</b> pan.", "hermana mía pan compra.", "mi tía vende arroz."]
 
@@ -72,12 +70,3 @@ def test_a_missed_control_shows_the_best_translation(new_page):
     page.locator(".candidate", has_text="mal").click()
     expect(page.locator("#miss")).to_contain_text("bien")
     expect(page.locator("#miss")).to_contain_text("Mal is bad.")
-
-
-def test_a_filtered_translator_is_told(new_page):
-    worker = Worker(best_of(), "translator")
-    filtering.override(worker.standing(), "filter", make_admin())
-    page = open_work(new_page, worker)
-    expect(page.locator("[data-waiting]")).to_contain_text("What you have earned stays yours.")
-    page.get_by_role("link", name="See my record").click()
-    expect(page.get_by_text("The admin stopped giving you translations.")).to_be_visible()

@@ -14,6 +14,8 @@ PLAIN_PAGES = (
     *("overview", "segments", "workers", "invitations", "gold", "add_gold", "label", "model", "log"),
     *("settings", "method", "pay", "testing", "who", "managers"),
 )
+# The browser tests of files, pay and trust open these with something on them.
+OTHER_PAGES = ("files", "payouts", "studies", "trust", "gold_health", "gold_proposals")
 
 
 def url(name, campaign, *args):
@@ -105,13 +107,17 @@ def add_model(campaign):
     )
 
 
-def every_page(campaign):
+def main_pages(campaign, rows_of_each=1):
     found = [reverse("console:campaigns"), reverse("console:new"), *(url(name, campaign) for name in PLAIN_PAGES)]
-    found += [url("setup", campaign, step) for step in ("languages", "method", "pay", "countries")]
     for name, rows in (
         ("segment", campaign.segments),
         ("worker", campaign.members),
         ("gold_unit", campaign.gold_units),
     ):
-        found += [url(name, campaign, row.pk) for row in rows.order_by("pk")[:2]]
+        found += [url(name, campaign, row.pk) for row in rows.order_by("pk")[:rows_of_each]]
     return found
+
+
+def every_page(campaign):
+    steps = [url("setup", campaign, step) for step in ("languages", "method", "pay", "countries")]
+    return [*main_pages(campaign, 2), *steps, *(url(name, campaign) for name in OTHER_PAGES)]

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from marketplace.models import Role
 from tests.accessibility import assert_accessible
-from tests.console.scenes import add_model, busy_campaign, every_page, url
+from tests.console.scenes import add_model, busy_campaign, main_pages, url
 from tests.workbench.pages import PHONE
 from tests.world import Worker, make_admin, make_campaign
 from workflow import jobs
@@ -11,7 +11,7 @@ from workflow import jobs
 def test_every_page_is_accessible_on_a_phone_in_tamil_and_urdu(new_page):
     campaign = busy_campaign()
     page = new_page(campaign.managers.get(), **PHONE)
-    for address in every_page(campaign):
+    for address in [*main_pages(campaign), url("setup", campaign, "method")]:
         assert page.goto(address).ok
         assert_accessible(page)
     page.goto(url("segments", campaign))

@@ -2,9 +2,10 @@ import pytest
 from django.urls import reverse
 
 from marketplace.models import GoldAnswer, Role
-from tests.workbench.pages import as_worker
-from tests.world import Worker, make_campaign, validators
+from tests.workbench.pages import as_worker, work_url
+from tests.world import Worker, make_admin, make_campaign, validators
 from workflow import campaigns, gold, rulings, workers
+from workflow.quality import filtering
 from workflow.trust import audits
 
 pytestmark = pytest.mark.django_db
@@ -87,3 +88,10 @@ def test_the_terms_are_shown_as_they_were_agreed(client):
     worker = Worker(make_campaign(consent_text="Paid weekly."))
     campaigns.change(worker.campaign, consent_text="Paid yearly.")
     assert "Paid weekly." in page(as_worker(client, worker), worker, "terms")
+
+
+def test_a_filtered_translator_is_told(client):
+    worker = Worker(make_campaign(), Role.TRANSLATOR)
+    filtering.override(worker.standing(), "filter", make_admin())
+    assert "What you have earned stays yours." in as_worker(client, worker).get(work_url(worker)).text
+    assert "The admin stopped giving you translations." in page(client, worker, "record")
