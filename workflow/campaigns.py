@@ -123,7 +123,7 @@ def start_pilot(campaign: Campaign, actor: User | None = None) -> Campaign:
     campaign = _lock(campaign)
     if campaign.launched_at:
         raise Refused("launched", "A pilot comes before the launch.")
-    if not campaign.segments.filter(status=SegmentStatus.WAITING).exists():
+    if campaign.status == CampaignStatus.DRAFT and not campaign.segments.filter(status=SegmentStatus.WAITING).exists():
         raise Refused("not_ready", "Import segments first.")
     return _set_status(campaign, CampaignStatus.PILOT, Action.PILOT_STARTED, actor)
 

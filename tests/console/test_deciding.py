@@ -105,11 +105,12 @@ def test_a_segments_page_tells_its_story_and_logs_the_admins_part(client):
 
 
 def test_the_pilots_translations_become_gold(client):
-    pages = console(client, launch=False, quiz_size=2, pilot_size=2)
+    pages = console(client, launch=False, segments=2, quiz_size=2, pilot_size=2)
     pages.post("start_pilot")
     translator = Worker(pages.campaign, Role.TRANSLATOR)
     right, wrong = translator.translate(), translator.translate()
-    assert "Label 2 translations" in pages.get("overview").text
+    assert "Resume the pilot" in pages.post("pause").text
+    assert "Label 2 translations" in pages.post("start_pilot").text and pages.campaign.status == "pilot"
     pages.post("make_gold", right.pk, is_right="yes")
     pages.post("make_gold", wrong.pk, is_right="no", reason="Wrong gate")
     assert "Nothing to label" in pages.get("label").text
