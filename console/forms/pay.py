@@ -25,7 +25,6 @@ class StudyForm(forms.Form):
 
     def __init__(self, campaign: Campaign, data: Any, study: Study | None = None) -> None:
         super().__init__(data, initial=vars(study) if study else {})
-        # Prolific pays a participant who finds no work, so a role that the method has no use for is not offered.
         self.fields["role"] = forms.ChoiceField(choices={role.value: role.label for role in wording.roles_of(campaign)})
         if study:
             fixed = self.fields.keys() - studies.CHANGEABLE if study.participations.exists() else {"role"}

@@ -128,6 +128,8 @@ def test_a_resume_link_is_not_given_for_work_with_another_admin():
 def test_what_a_study_may_not_be():
     with pytest.raises(Refused, match="GBP or USD"):
         make_study(make_campaign(currency="EUR"))
+    with pytest.raises(Refused, match="no work for validators"):
+        make_study(make_campaign(method="best-of"), role=Role.VALIDATOR)
     with pytest.raises(Refused, match="code of their own"):
         make_study(make_campaign(), screened_out_code="CDONE")
     with pytest.raises(Refused, match="currency is fixed"):

@@ -22,3 +22,10 @@ def test_every_message_is_translated_and_compiled():
                 compiled = translation.gettext(message.id)
             assert message.string and not message.fuzzy and not message.check(), message.id
             assert compiled == message.string, "run compilemessages"
+
+
+def test_an_error_page_is_in_the_readers_language(db, client):
+    page = client.get("/nowhere/", headers={"Accept-Language": "es"}).text
+    with translation.override("es"):
+        heading = translation.gettext("There is no such page")
+    assert page.count(heading) == 2 and "no such page" not in page

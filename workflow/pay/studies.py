@@ -23,9 +23,11 @@ from marketplace.models import (
     LeaseKind,
     LeaseState,
     Member,
+    Method,
     Outcome,
     Participation,
     PaymentKind,
+    Role,
     Study,
     User,
 )
@@ -54,6 +56,8 @@ def create(campaign: Campaign, actor: User | None = None, **settings: Any) -> St
         raise Refused("currency", f"Prolific pays in GBP or USD, and this campaign pays in {campaign.currency}.")
     study = Study(campaign=campaign, **settings)
     _check(study)
+    if study.role == Role.VALIDATOR and campaign.method == Method.BEST_OF:
+        raise Refused("bad_study", "A best-of campaign has no work for validators, whom Prolific would still pay.")
     study.invitation = people.invite(campaign, [study.role], actor, f"Prolific: {study.name}")
     study.save()
     return study
