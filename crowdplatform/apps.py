@@ -1,7 +1,6 @@
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 
-from crowdplatform.connections import turn_off_jit
 from crowdplatform.sqlite import wait_fairly
 
 
@@ -10,4 +9,3 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         connection_created.connect(wait_fairly)
-        connection_created.connect(turn_off_jit)

@@ -1,21 +1,14 @@
-"""Setting up and testing the database connections that each thread keeps."""
+"""Testing the database connections that each thread keeps."""
 
 import time
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.backends.base.base import BaseDatabaseWrapper
 from django.http import HttpRequest, HttpResponse
 
 from crowdplatform.middleware import Handler
 
 TRUSTED_FOR_SECONDS = 1
-
-
-def turn_off_jit(connection: BaseDatabaseWrapper, **signal: Any) -> None:
-    """Compiling a report's query takes longer than running it. PgBouncer would refuse this as a start-up option."""
-    if connection.vendor == "postgresql":
-        connection.connection.execute("SET jit = off")
 
 
 def check_now_and_then(get_response: Handler) -> Handler:

@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections.abc import Callable
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
@@ -10,6 +9,8 @@ from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.defaultfilters import filesizeformat
 from django.views import defaults
+
+from crowdplatform.middleware import Handler
 
 # An odd number of backslashes starts an escape; an even number is text.
 JSON_NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
@@ -22,8 +23,21 @@ def refuse(request: HttpRequest, status: int, code: str, message: str) -> HttpRe
     return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
 
 
+def content_security_policy(get_response: Handler) -> Handler:
+    """Tells the browser what to refuse."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        # Django's debug pages have inline styles.
+        if not (settings.DEBUG and response.status_code in (404, 500)):
+            response["Content-Security-Policy"] = settings.CONTENT_SECURITY_POLICY
+        return response
+
+    return middleware
+
+
 class RefusalMiddleware:
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+    def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:

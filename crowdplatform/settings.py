@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
-from csp.constants import NONE, SELF
 from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
@@ -42,7 +41,6 @@ INSTALLED_APPS = [
     "marketplace",
     "django.contrib.auth",
     "django.contrib.contenttypes",
-    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
@@ -63,7 +61,7 @@ MIDDLEWARE = [
     "crowdplatform.monitoring.observe_requests",
     "crowdplatform.connections.check_now_and_then",
     "django.middleware.gzip.GZipMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "crowdplatform.refusals.content_security_policy",
     "crowdplatform.refusals.RefusalMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -108,8 +106,8 @@ if database.get("ENGINE") == "django.db.backends.sqlite3":
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
     }
 elif database.get("ENGINE") == "django.db.backends.postgresql":
-    # Lets the statements of `marketplace.compiled` keep their plans on the server.
-    database["OPTIONS"] = {"connect_timeout": 10, "prepare_threshold": 2, **database.get("OPTIONS", {})}
+    database["ENGINE"] = "marketplace.postgresql"
+    database["OPTIONS"] = {"connect_timeout": 10, **database.get("OPTIONS", {})}
 else:
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host:5432/name.")
 DATABASES = {"default": {**database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
@@ -162,16 +160,10 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
 MAX_UPLOAD_BYTES = 256 * 2**20
 API_REQUESTS_PER_MINUTE = env.int("CROWDPLATFORM_API_REQUESTS_PER_MINUTE", 1200)
 
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [SELF],
-        "img-src": [SELF, "data:"],
-        "object-src": [NONE],
-        "base-uri": [NONE],
-        "form-action": [SELF],
-        "frame-ancestors": [NONE],
-    },
-}
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
 
 # Accounts
 

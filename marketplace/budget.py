@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
+from django.db import IntegrityError
 from django.db.models import F, OuterRef, Q, Subquery, Sum
 from django.db.models.functions import Coalesce
 
 from marketplace import clock, compiled
 from marketplace.models import Budget, Campaign, Lease, LeaseKind, LeaseState, LedgerEntry, PaymentKind
+from marketplace.models.money import WITHIN_BUDGET
 from marketplace.transactions import transactional
 
 P = ParamSpec("P")
@@ -33,12 +35,6 @@ class Balance:
 class _Change:
     committed: int = 0
     under_way: int = 0
-    # What must be left beforehand.
-    needs: int = 0
-
-
-class _ShortError(Exception):
-    pass
 
 
 # By campaign, while `written_last` is putting them off.
@@ -46,10 +42,11 @@ _put_off: ContextVar[dict[int, _Change] | None] = ContextVar("budget_changes", d
 
 
 def written_last(work: Callable[P, R]) -> Callable[P, R]:
-    """Like `transactional`, with the changes to the budget as the last statement.
+    """Like `transactional`, with the changes to the budget as the last statement, sent along with the commit.
 
-    All of a campaign's workers queue for that one row, from its first change until the commit. So `work` runs as if
-    there were money enough. If there turns out not to be, it is undone, and runs again with each change made at once.
+    All of a campaign's workers queue for that one row, from its first change until the commit. So `work` goes by the
+    `campaign.budget` that it read as it began. If others have taken the money since, the database refuses the change.
+    Then `work` is undone, and runs again with each change made at once.
     """
 
     @transactional
@@ -60,35 +57,34 @@ def written_last(work: Callable[P, R]) -> Callable[P, R]:
             outcome = work(*args, **kwargs)
         finally:
             _put_off.reset(token)
-        if not all(_apply(pk, change.committed, change.under_way, change.needs) for pk, change in changes.items()):
-            raise _ShortError
+        for campaign_id, change in changes.items():
+            _change(campaign_id, change.committed, change.under_way)
         return outcome
 
     @wraps(work)
     def run(*args: P.args, **kwargs: P.kwargs) -> R:
         try:
             return hopefully(*args, **kwargs)
-        except _ShortError:
-            return transactional(work)(*args, **kwargs)
+        except IntegrityError as error:
+            if WITHIN_BUDGET not in str(error):
+                raise
+        return transactional(work)(*args, **kwargs)
 
     return run
 
 
-def _change(campaign_id: int, *, committed: int = 0, under_way: int = 0, needs: int = 0) -> bool:
-    if (changes := _put_off.get()) is None:
-        return bool(_apply(campaign_id, committed, under_way, needs))
-    so_far = changes[campaign_id]
-    so_far.needs = max(so_far.needs, so_far.committed + needs)
-    so_far.committed += committed
-    so_far.under_way += under_way
-    return True
+def _change(campaign_id: int, committed: int = 0, under_way: int = 0) -> None:
+    if (changes := _put_off.get()) is not None:
+        changes[campaign_id].committed += committed
+        changes[campaign_id].under_way += under_way
+    elif committed or under_way:
+        _add(campaign_id, committed, under_way)
 
 
-@compiled.update
-def _apply(campaign_id: int, committed: int, under_way: int, needs: int) -> compiled.Update:
-    """Test and change are one statement, so the last cent goes once."""
-    enough = Budget.objects.filter(pk=campaign_id, committed__lte=F("total") - needs)
-    return enough, {"committed": F("committed") + committed, "under_way": F("under_way") + under_way}
+@compiled.write
+def _add(campaign_id: int, committed: int, under_way: int) -> compiled.Update:
+    values = {"committed": F("committed") + committed, "under_way": F("under_way") + under_way}
+    return Budget.objects.filter(pk=campaign_id), values
 
 
 def read(campaign_id: int) -> Budget:
@@ -100,24 +96,29 @@ def read(campaign_id: int) -> Budget:
     return budget
 
 
-def reserve(campaign_id: int, amount: int, keep: int = 0) -> bool:
+def reserve(campaign: Campaign, amount: int, keep: int = 0) -> bool:
     """Take `amount` if that leaves `keep`."""
-    return _change(campaign_id, committed=amount, needs=amount + keep)
+    if (changes := _put_off.get()) is None:
+        # Test and change are one statement, so the last cent goes once.
+        enough = Budget.objects.filter(pk=campaign.pk, committed__lte=F("total") - (amount + keep))
+        return bool(enough.update(committed=F("committed") + amount))
+    if is_enough := campaign.budget.left - changes[campaign.pk].committed >= amount + keep:
+        _change(campaign.pk, committed=amount)
+    return is_enough
 
 
 def release(campaign_id: int, amount: int) -> None:
-    if amount:
-        _change(campaign_id, committed=-amount)
+    _change(campaign_id, committed=-amount)
 
 
 def count_under_way(campaign_id: int, more: int) -> None:
-    if more:
-        _change(campaign_id, under_way=more)
+    _change(campaign_id, under_way=more)
 
 
 def pay(lease: Lease) -> None:
     """Turn the lease's reservation into an earning."""
-    earning = LedgerEntry(
+    compiled.add(
+        LedgerEntry,
         campaign_id=lease.campaign_id,
         member_id=lease.member_id,
         key=f"lease:{lease.pk}",
@@ -125,7 +126,6 @@ def pay(lease: Lease) -> None:
         amount=lease.price,
         lease_id=lease.pk,
     )
-    compiled.insert(earning)
 
 
 def balance(campaign: Campaign) -> Balance:

@@ -9,11 +9,11 @@ them does. Use this module on the path of an answer, and the plain ORM everywher
 
 The function runs once for each set of keyword arguments, with a placeholder for each positional one.
 It may therefore branch on keywords only, and must not read the clock or anything else that changes.
+
+On PostgreSQL, `write`, `add` and `save` wait for the transaction's next statement or its commit, and raise there.
 """
 
 import inspect
-import time
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -21,10 +21,8 @@ from functools import cache, wraps
 from typing import Any, ParamSpec, TypeVar
 from uuid import UUID
 
-import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.backends.utils import CursorWrapper
 from django.db.models import Model, QuerySet
 from django.db.models.base import ModelState
 from django.db.models.query import FlatValuesListIterable, ModelIterable
@@ -36,11 +34,7 @@ M = TypeVar("M", bound=Model)
 
 Update = tuple[QuerySet[Any], dict[str, Any]]
 
-# psycopg keeps a plan for each statement and each mix of empty values in it.
-MOST_PLANS = 500
-PLAN_SECONDS = 10
-_TIME_LOADER: Any = psycopg.adapters.get_loader(psycopg.adapters.types["timestamptz"].oid, psycopg.pq.Format.TEXT)
-
+_TAKEN_AS_THEY_ARE = {"sqlite": {bool, int, float, str}, "postgresql": {bool, int, float, str, datetime, UUID}}
 _FIELD_FOR: dict[type, type[models.Field]] = {
     bool: models.BooleanField,
     int: models.BigIntegerField,
@@ -74,53 +68,20 @@ class _Statement:
         sql = sql.replace("%%", "%%%%") % tuple(texts)
         return cls(sql, [param for param in params if isinstance(param, _Placeholder)])
 
-    def run(self, database: BaseDatabaseWrapper, args: Sequence[Any]) -> CursorWrapper:
+    def run(self, args: Sequence[Any], *, may_wait: bool = False) -> tuple[list[Any], int]:
+        database = connections[DEFAULT_DB_ALIAS]
         values = [_for_database(args[slot.position], slot.output_field, database) for slot in self.placeholders]
-        return _execute(database, self.sql, values)
+        return _execute(database, self.sql, values, may_wait=may_wait)
 
 
-def _execute(database: BaseDatabaseWrapper, sql: str, values: list[Any]) -> CursorWrapper:
-    # The debug log cannot show a prepared statement.
-    keeps_plan = database.vendor == "postgresql" and not database.queries_logged
-    cursor = _planning_cursor(database, sql) if keeps_plan else database.cursor()
-    cursor.execute(sql, values)
-    return cursor
-
-
-def _planning_cursor(database: Any, sql: str) -> CursorWrapper:
-    """Django's own cursor binds on the client, so the server would plan every statement anew."""
-    database.close_if_health_check_failed()
-    if database.connection is None:
-        database.ensure_connection()
-    with database.wrap_database_errors:
-        if not hasattr(database.connection, "plans"):
-            database.connection.plans = _Plans(database.connection)
-        cursor = database.connection.plans.cursor_for(sql)
-    return database.make_cursor(cursor)
-
-
-class _Plans:
-    """What one PostgreSQL connection keeps between statements."""
-
-    def __init__(self, connection: Any) -> None:
-        connection.prepared_max = MOST_PLANS
-        self.connection = connection
-        # One for each statement, since psycopg keeps its adapters while a cursor runs the same one.
-        self.cursors: dict[str, Any] = defaultdict(self._new_cursor)
-        self.made_at = time.monotonic()
-
-    def _new_cursor(self) -> Any:
-        cursor = psycopg.Cursor(self.connection)
-        # Django's own reads times in Python. The connection is in UTC, so both give the same.
-        cursor.adapters.register_loader("timestamptz", _TIME_LOADER)
-        return cursor
-
-    def cursor_for(self, sql: str) -> Any:
-        # A plan made for an empty table reads all of it, and would go on doing so as the table grows.
-        if (now := time.monotonic()) - self.made_at > PLAN_SECONDS:
-            self.made_at = now
-            self.connection.execute("DISCARD PLANS")
-        return self.cursors[sql]
+def _execute(database: Any, sql: str, values: list[Any], *, may_wait: bool = False) -> tuple[list[Any], int]:
+    """The rows, and how many were changed. `may_wait` says that the caller wants neither."""
+    # Django's debug log and execute wrappers see only what passes through its cursors.
+    if database.vendor == "postgresql" and not (database.queries_logged or database.execute_wrappers):
+        return database.run_prepared(sql, values, may_wait=may_wait)
+    with database.cursor() as cursor:
+        cursor.execute(sql, values)
+        return cursor.fetchall() if cursor.description else [], cursor.rowcount
 
 
 def _call_with_placeholders(build: Callable[..., R], shape: dict[str, Any]) -> R:
@@ -143,7 +104,7 @@ def select(build: Callable[P, QuerySet[Any, R]]) -> Callable[P, list[R]]:
     @wraps(build)
     def run(*args: Any, **shape: Any) -> list[R]:
         statement, compiler, converters, make = prepare(**shape)
-        rows = statement.run(connections[DEFAULT_DB_ALIAS], args).fetchall()
+        rows, _ = statement.run(args)
         return [make(row) for row in (compiler.apply_converters(rows, converters) if converters else rows)]
 
     return run
@@ -197,7 +158,28 @@ def _by_pk(pk: int, *, model: type[Model], lock: bool) -> QuerySet[Any]:
 
 def update(build: Callable[P, Update]) -> Callable[P, int]:
     """`build` gives the rows and their new values. A call returns how many rows changed."""
+    prepare = _updates(build)
 
+    @wraps(build)
+    def run(*args: Any, **shape: Any) -> int:
+        _rows, changed = prepare(**shape).run(args)
+        return changed
+
+    return run
+
+
+def write(build: Callable[P, Update]) -> Callable[P, None]:
+    """Like `update`, where the count is not needed."""
+    prepare = _updates(build)
+
+    @wraps(build)
+    def run(*args: Any, **shape: Any) -> None:
+        prepare(**shape).run(args, may_wait=True)
+
+    return run
+
+
+def _updates(build: Callable[..., Update]) -> Callable[..., _Statement]:
     @cache
     def prepare(**shape: Any) -> _Statement:
         queryset, values = _call_with_placeholders(build, shape)
@@ -205,35 +187,39 @@ def update(build: Callable[P, Update]) -> Callable[P, int]:
         query.add_update_values(values)
         return _Statement.of(query.get_compiler(DEFAULT_DB_ALIAS))
 
-    @wraps(build)
-    def run(*args: Any, **shape: Any) -> int:
-        return prepare(**shape).run(connections[DEFAULT_DB_ALIAS], args).rowcount
-
-    return run
+    return prepare
 
 
 def insert(row: M) -> M:
     """Like `row.save()` on a new instance."""
     database = connections[DEFAULT_DB_ALIAS]
+    if not database.features.can_return_columns_from_insert:
+        row.save(force_insert=True)
+        return row
     sql, fields = _insert_sql(type(row), 1)
-    returns_id = database.features.can_return_columns_from_insert
-    cursor = _execute(database, f"{sql} RETURNING id" if returns_id else sql, _values(database, row, fields))
-    row.pk = cursor.fetchall()[0][0] if returns_id else cursor.lastrowid
+    ((row.pk,),), _ = _execute(database, f"{sql} RETURNING id", _values(database, row, fields))
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
     return row
 
 
-def insert_copies(row: Model, count: int) -> None:
+def add(model: type[Model], copies: int = 1, **values: Any) -> None:
+    """Like `insert`, where the row is not needed. Relations are given by their ids."""
     database = connections[DEFAULT_DB_ALIAS]
-    sql, fields = _insert_sql(type(row), count)
-    _execute(database, sql, _values(database, row, fields) * count)
+    sql, fields = _insert_sql(model, copies)
+    row = [
+        _for_database(values.pop(field.attname) if field.attname in values else field.get_default(), field, database)
+        for field in fields
+    ]
+    if values:
+        raise ValueError(f"{model.__name__} lacks the fields {list(values)}.")
+    _execute(database, sql, row * copies, may_wait=True)
 
 
 def save(row: Model, *names: str) -> None:
     """Like `row.save(update_fields=names)`."""
     database = connections[DEFAULT_DB_ALIAS]
     sql, fields = _save_sql(type(row), names)
-    _execute(database, sql, [*_values(database, row, fields), row.pk])
+    _execute(database, sql, [*_values(database, row, fields), row.pk], may_wait=True)
 
 
 def _values(database: BaseDatabaseWrapper, row: Model, fields: list[models.Field]) -> list[Any]:
@@ -241,7 +227,7 @@ def _values(database: BaseDatabaseWrapper, row: Model, fields: list[models.Field
 
 
 def _for_database(value: Any, field: models.Field, database: BaseDatabaseWrapper) -> Any:
-    if value is None or (type(value) in (int, str, bool) and not isinstance(field, models.JSONField)):
+    if value is None or (type(value) in _TAKEN_AS_THEY_ARE[database.vendor] and type(field) is not models.JSONField):
         return value
     return field.get_db_prep_save(value, database)
 

@@ -36,7 +36,7 @@ def pay_bonus(member: Member, amount: int, reason: str, key: str, actor: User | 
     if not 0 < amount <= MAX_AMOUNT or not reason.strip():
         raise Refused("bad_bonus", "A bonus needs an amount above zero and a reason.")
     leases.release_expired(member.campaign)
-    if not budget.reserve(member.campaign_id, amount):
+    if not budget.reserve(member.campaign, amount):
         raise Refused("budget", "The budget has too little left for this bonus.")
     events.log(member.campaign, Action.BONUS_PAID, actor, member=member, amount=amount, note=reason)
     return LedgerEntry.objects.create(

@@ -49,15 +49,15 @@ def take(
     return compiled.insert(lease)
 
 
-@compiled.update
+@compiled.write
 def _mark(task_id: int, *, state: TaskState) -> compiled.Update:
     return Task.objects.filter(pk=task_id), {"state": state}
 
 
 def _reserve(campaign: Campaign, price: int, keep: int = 0) -> bool:
-    if budget.reserve(campaign.pk, price, keep):
+    if budget.reserve(campaign, price, keep):
         return True
-    return bool(release_expired(campaign)) and budget.reserve(campaign.pk, price, keep)
+    return bool(release_expired(campaign)) and budget.reserve(campaign, price, keep)
 
 
 def held_by(member: Member) -> list[Lease]:

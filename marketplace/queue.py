@@ -61,7 +61,9 @@ def _unanswered(segment_id: int) -> QuerySet[Task, tuple[int, str, int, str]]:
 
 def _post(segment: Segment, wanted: Wanted, count: int) -> None:
     now = clock.now()
-    task = Task(
+    compiled.add(
+        Task,
+        count,
         campaign_id=segment.campaign_id,
         segment_id=segment.pk,
         role=wanted.role,
@@ -70,7 +72,6 @@ def _post(segment: Segment, wanted: Wanted, count: int) -> None:
         created_at=now,
         queued_at=segment.campaign.created_at if segment.urgent else now,
     )
-    compiled.insert_copies(task, count)
     if segment.urgent:
         Campaign.objects.filter(pk=segment.campaign_id).update(requeued_at=now)
 

@@ -80,7 +80,7 @@ def choose(translation: Translation) -> None:
         compiled.save(translation, "chosen")
 
 
-@compiled.update
+@compiled.write
 def _unchoose(segment_id: int) -> compiled.Update:
     return Translation.objects.filter(segment=segment_id, chosen=True), {"chosen": False}
 

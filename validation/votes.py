@@ -15,10 +15,10 @@ def as_gold_answer(is_yes: bool) -> str:
     return YES if is_yes else NO
 
 
-def record(lease: Lease, standing: Standing, is_yes: bool, reason: str) -> Vote:
+def record(lease: Lease, standing: Standing, is_yes: bool, reason: str) -> None:
     reason = "" if is_yes else storable(reason, MAX_REASON)
-    return compiled.insert(
-        Vote(translation_id=lease.subject, standing=standing, lease=lease, is_yes=is_yes, reason=reason)
+    compiled.add(
+        Vote, translation_id=lease.subject, standing_id=standing.pk, lease_id=lease.pk, is_yes=is_yes, reason=reason
     )
 
 

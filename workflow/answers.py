@@ -1,6 +1,6 @@
 """Taking an answer: record it, pay it, and move its segment on, in one transaction."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
@@ -51,6 +51,9 @@ class Receipt:
     # Their new status, if this answer changed it.
     standing: str = ""
 
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"miss": self.miss and vars(self.miss)}
+
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Receipt":
         return cls(**stored | {"miss": stored["miss"] and Miss(**stored["miss"])})
@@ -82,7 +85,7 @@ def take(desk: Desk, lease: Lease, answer: Answer) -> Receipt:
     miss = _grade(desk, lease, answer) if lease.gold_id else None
     paid = _go_on_with_quiz(desk, lease) if lease.kind == LeaseKind.QUESTION else lease.price
     receipt = Receipt(paid, miss, "" if standing.status == status_before else standing.status)
-    leases.finish(lease, asdict(receipt), answer.active_seconds)
+    leases.finish(lease, receipt.to_json(), answer.active_seconds)
     if lease.segment_id:
         _record(desk, lease, answer)
     return receipt

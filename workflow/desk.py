@@ -52,7 +52,7 @@ class Desk:
 
 def _locked_standings() -> QuerySet[Standing]:
     """With all that an answer needs to know of the worker and the campaign."""
-    standings = Standing.objects.select_related("member__campaign__lesson", "rating")
+    standings = Standing.objects.select_related("member__campaign__budget", "member__campaign__lesson", "rating")
     standings = standings.defer(*LONG_TEXTS)
     # After waiting for the member, PostgreSQL reads again only the rows that it locks.
     return standings.annotate(top_rating=ratings.TOP_IN_ROLE).select_for_update(of=["member", "self"], no_key=True)

@@ -27,8 +27,12 @@ def current(campaign: Campaign) -> Lesson:
 
 
 def renew_if_stale(lesson: Lesson) -> None:
-    if not lesson.learnt_at or clock.now() - lesson.learnt_at > SHORTEST_LIFE + lesson.cases * LIFE_PER_CASE:
+    if _is_stale(lesson):
         jobs.request(learn_from_votes, lesson.campaign_id)
+
+
+def _is_stale(lesson: Lesson) -> bool:
+    return not lesson.learnt_at or clock.now() - lesson.learnt_at > SHORTEST_LIFE + lesson.cases * LIFE_PER_CASE
 
 
 def learn_from_votes(campaign_id: int) -> None:
@@ -37,8 +41,8 @@ def learn_from_votes(campaign_id: int) -> None:
     from workflow.deciding import decide_again
 
     campaign = Campaign.objects.get(pk=campaign_id)
-    judged = _judged(campaign)
-    if not judged:
+    # Answers go on asking for a lesson while one is being learnt.
+    if not _is_stale(current(campaign)) or not (judged := _judged(campaign)):
         return
     pairs = usual_pairs(judged.values())
     independent = [

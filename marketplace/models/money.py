@@ -6,6 +6,8 @@ from marketplace.models.campaigns import Campaign
 from marketplace.models.people import Member
 from marketplace.models.tasks import Lease
 
+WITHIN_BUDGET = "within_budget"
+
 
 class Budget(models.Model):
     """A campaign's money, in millionths of its currency."""
@@ -19,7 +21,7 @@ class Budget(models.Model):
 
     class Meta:
         constraints = [
-            models.CheckConstraint(name="within_budget", condition=Q(committed__gte=0, committed__lte=F("total")))
+            models.CheckConstraint(name=WITHIN_BUDGET, condition=Q(committed__gte=0, committed__lte=F("total")))
         ]
 
     @property

@@ -49,7 +49,7 @@ def test_reading_the_budget_before_writing_it_would_race():
         return left >= 2_000
 
     assert sum(at_once([naive_reserve] * 20)) == 20
-    assert sum(at_once([lambda: budget.reserve(campaign.pk, 2_000)] * 20)) == 1
+    assert sum(at_once([lambda: budget.reserve(campaign, 2_000)] * 20)) == 1
 
 
 @pytest.mark.parametrize("role", [Role.TRANSLATOR, Role.VALIDATOR])

@@ -97,9 +97,10 @@ def test_changes_to_the_budget_come_out_the_same_when_written_last(seed):
     steps = [(chance.randrange(1, 9), chance.choice([0, 0, 5]), chance.random() < 0.4) for _ in range(5)]
 
     def spend(campaign):
+        campaign.refresh_from_db()
         seen = []
         for amount, keep, gives_back in steps:
-            if budget.reserve(campaign.pk, amount, keep) and gives_back:
+            if budget.reserve(campaign, amount, keep) and gives_back:
                 budget.release(campaign.pk, amount)
             budget.count_under_way(campaign.pk, 1)
             seen.append((budget.read(campaign.pk).left, budget.read(campaign.pk).under_way))
