@@ -128,8 +128,9 @@ def _quiz_question(desk: Desk, standing: Standing, held: list[Lease]) -> Lease |
 
 def _why_no_quiz(campaign: Campaign, role: str) -> Reason | None:
     """A quiz is worth its price, and the worker's time, only if there can be work after it."""
-    if role == Role.RANKER and not campaign.tasks.filter(role=role, state=TaskState.OPEN).exists():
-        # Most segments never need a ballot.
+    # Most segments never need a ballot, and `best-of` needs no vote.
+    is_seldom_needed = role == Role.RANKER or (role == Role.VALIDATOR and campaign.method == Method.BEST_OF)
+    if is_seldom_needed and not campaign.tasks.filter(role=role, state=TaskState.OPEN).exists():
         return _why_none(campaign, role)
     budget = budgets.read(campaign.pk)
     if budget.under_way:

@@ -11,7 +11,7 @@ from ranking import ballots
 from ranking.controls import poor_candidates
 from ranking.models import Ballot
 from tests.best_of.crowd import TRUTH, Ranker, best_of, chosen, team, tend, work_until, write
-from tests.world import Worker, make_campaign
+from tests.world import Worker, add_gold, make_campaign
 from workflow import audit, campaigns, gold, jobs, rulings, workers
 from workflow.assignments import Reason
 
@@ -136,6 +136,13 @@ def test_no_quiz_is_paid_for_while_there_is_nothing_to_rank():
     campaign = best_of(quiz_size=4)
     add_controls(campaign, 4)
     assert Ranker(campaign).next().reason == Reason.ALL_TAKEN
+
+
+def test_no_quiz_is_paid_for_a_validator_who_will_never_have_a_vote_to_give():
+    campaign = best_of(quiz_size=4)
+    add_gold(campaign, 8)
+    assert Worker(campaign, Role.VALIDATOR).next().reason == Reason.ALL_TAKEN
+    assert Worker(campaign, Role.TRANSLATOR).next().quiz
 
 
 def test_a_control_looks_like_real_work_and_sets_confidence():
