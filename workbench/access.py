@@ -16,7 +16,7 @@ def user_of(request: HttpRequest) -> User:
 def memberships(request: HttpRequest) -> QuerySet[Member]:
     """The user's own, each with what it has `earned`."""
     members = user_of(request).memberships.select_related("campaign").prefetch_related("standings")
-    return dues.annotated(members)
+    return dues.with_earned(members)
 
 
 def member_or_404(request: HttpRequest, campaign_id: int) -> Member:
