@@ -10,14 +10,13 @@ A judgment is one answer sent and the next task received. Ours does its whole jo
 ledger, text checks, the default policy, the job runner and the request log. All systems get the same scratch
 PostgreSQL with durable commits, the same server with the same processes and threads, and the same client, which
 shares the machine's cores with them. "CPU ms" is the sum for each judgment of the web server, the job runner and
-PostgreSQL. The job runner loads its libraries and fits its first model within a minute or so. That costs seconds, once,
-so measure for longer or warm up past it.
+PostgreSQL. The pages and the API each get a new site. Its periodic jobs come once a minute, so a shorter run may miss
+them, or hold more than its share.
 """
 
 import argparse
 import sys
 import tempfile
-from collections.abc import Iterator
 from contextlib import ExitStack, nullcontext
 from pathlib import Path
 
@@ -29,8 +28,6 @@ from tests.site import command, serving
 
 WAYS = {"pages": PageWorker, "api": ApiWorker}
 LONGEST_SECONDS = 600
-# For the API after the pages, on a site that is already warm.
-SECOND_WARM_UP = 5
 COLUMNS = "{:<13}{:>10}{:>9}{:>8}{:>7}{:>7}{:>7}{:>11}{:>8}{:>9}{:>8}{:>9}"
 HEADINGS = [
     "",
@@ -61,7 +58,7 @@ def parse_options() -> argparse.Namespace:
         "--head-start", type=int, help="minutes; by default, users who seem weaker are held back and count as 'no work'"
     )
     add("--through", nargs="+", choices=WAYS, default=list(WAYS))
-    add("--seconds", type=float, default=30, help=f"to measure for, at most {LONGEST_SECONDS}")
+    add("--seconds", type=float, default=60, help=f"to measure for, at most {LONGEST_SECONDS}")
     add("--warm-up", type=float, default=10, help="seconds, which must cover the users' quizzes")
     add("--workers", type=int, default=2, help="web processes")
     add("--threads", type=int, default=4, help="in each web process")
@@ -81,10 +78,8 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
-def measure_ours(
-    options: argparse.Namespace, segments: int, server: Postgres | None, folder: Path
-) -> Iterator[tuple[str, Result]]:
-    env = site.environment(folder / "home", site.new_database(server) if server else "")
+def measure_ours(options: argparse.Namespace, way: str, segments: int, server: Postgres | None, folder: Path) -> Result:
+    env = site.environment(folder / way, site.new_database(server) if server else "")
     plan = {
         "segments": segments,
         "users": options.users,
@@ -99,12 +94,9 @@ def measure_ours(
     crowd = site.call(env, "population", plan)
     with serving(env, folder, "--workers", str(options.workers), "--threads", str(options.threads)) as node:
         pids = {name: node.service(name).pid for name in ("web", "jobs")} | ({"db": server.pid} if server else {})
-        for turn, way in enumerate(options.through):
-            warm_up = min(options.warm_up, SECOND_WARM_UP) if turn else options.warm_up
-            users = [WAYS[way](node.port, crowd["campaign"], *user).step for user in enumerate(crowd["users"])]
-            with chores.in_background(env, folder) if options.busy else nullcontext():
-                result = drive(users, options.seconds, warm_up, pids)
-            yield way, result
+        users = [WAYS[way](node.port, crowd["campaign"], *user).step for user in enumerate(crowd["users"])]
+        with chores.in_background(env, folder) if options.busy else nullcontext():
+            result = drive(users, options.seconds, options.warm_up, pids)
     for line in [line for line in node.output().splitlines() if '"level": "error"' in line][:5]:
         print(line, file=sys.stderr)
     if options.budget_lock:
@@ -112,6 +104,7 @@ def measure_ours(
         print(f"An answer holds the budget's row for {held['ms']:.2f} ms and {held['statements']:.1f} statements.")
     if options.audit:
         print(command(env, "audit").stdout.strip())
+    return result
 
 
 def measure_label_studio(options: argparse.Namespace, segments: int, server: Postgres, folder: Path) -> Result:
@@ -145,7 +138,8 @@ def main() -> int:
             if options.label_studio:
                 peer = measure_label_studio(options, segments, server, folder)
                 report("Label Studio", segments, peer)
-            for way, result in measure_ours(options, segments, server, folder):
+            for way in options.through:
+                result = measure_ours(options, way, segments, server, folder)
                 report(way, segments, result, peer)
                 errors += result.errors.total()
     return 1 if errors else 0
