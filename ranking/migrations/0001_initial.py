@@ -216,7 +216,10 @@ class Migration(migrations.Migration):
                 (
                     "standing",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="ballots", to="marketplace.standing"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="ballots",
+                        to="marketplace.standing",
                     ),
                 ),
                 (
@@ -248,6 +251,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="qualitymodel",
             constraint=models.UniqueConstraint(fields=("campaign", "version"), name="version_once"),
+        ),
+        migrations.AddIndex(
+            model_name="ballot",
+            index=models.Index(fields=["standing", "id"], name="ballot_by_standing"),
         ),
         migrations.AddConstraint(
             model_name="ballot",

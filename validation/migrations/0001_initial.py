@@ -29,7 +29,10 @@ class Migration(migrations.Migration):
                 (
                     "standing",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="votes", to="marketplace.standing"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="votes",
+                        to="marketplace.standing",
                     ),
                 ),
                 (
@@ -43,6 +46,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "indexes": [models.Index(fields=["standing", "id"], name="vote_by_standing")],
                 "constraints": [models.UniqueConstraint(fields=("translation", "standing"), name="one_vote_each")],
             },
         ),
