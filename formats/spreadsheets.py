@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from formats.corpus import Corpus, Pair, as_text, flat_columns, flat_row
 from formats.safe_csv import write_csv
-from formats.xlsx import write_xlsx
+from formats.xlsx_writing import write_xlsx
 
 
 def write_corpus_csv(corpus: Corpus, pairs: Iterable[Pair]) -> Iterator[bytes]:

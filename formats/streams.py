@@ -50,13 +50,14 @@ class _Sink:
         yield from pieces
 
 
-def zipped(folder: Folder) -> Iterator[bytes]:
+def zipped(folder: Folder, *, zip64: bool = True) -> Iterator[bytes]:
+    """Without `zip64`, no file may reach 2 GiB."""
     sink = _Sink()
     with zipfile.ZipFile(sink, "w") as archive:
         for name, content in folder:
             entry = zipfile.ZipInfo(name, time.localtime()[:6])
             entry.compress_type = zipfile.ZIP_DEFLATED
-            with archive.open(entry, "w", force_zip64=True) as member:
+            with archive.open(entry, "w", force_zip64=zip64) as member:
                 for chunk in content:
                     member.write(chunk)
                     yield from sink.drain()

@@ -1,22 +1,12 @@
-"""Excel workbooks."""
+"""Finding the table in an Excel workbook."""
 
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from formats import grid
 from formats.errors import FileError, excerpt, listing
-from formats.streams import chunks
 from formats.table import Knows, ReadOptions, Table
 from formats.workbook import Sheet, Workbook
-
-if TYPE_CHECKING:
-    import xlsxwriter
-    from xlsxwriter.worksheet import Worksheet
-
-SHEET_ROWS = 1_048_576
 
 
 def read_xlsx(path: Path, knows: Knows, options: ReadOptions) -> Table:
@@ -46,42 +36,3 @@ def _wanted(sheets: list[Sheet], name: str) -> list[Sheet]:
         listed = listing([sheet.name for sheet in sheets])
         raise FileError(f"There is no sheet called {excerpt(name)}. The workbook has {listed}.")
     return named
-
-
-def write_xlsx(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
-    """Text goes into text cells, which Excel never runs. Rows past a sheet's end go on in the next sheet."""
-    import xlsxwriter  # slow to load, and seldom needed
-
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as file:
-        workbook = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
-        sheet, at = _add_sheet(workbook, header), 1
-        for row in rows:
-            if at == SHEET_ROWS:
-                sheet, at = _add_sheet(workbook, header), 1
-            _write_row(sheet, at, row)
-            at += 1
-        workbook.close()
-        yield from chunks(file)
-
-
-def _add_sheet(workbook: "xlsxwriter.Workbook", header: Sequence[str]) -> "Worksheet":
-    sheet = workbook.add_worksheet()
-    sheet.freeze_panes(1, 0)
-    sheet.set_column(1, 2, 60)
-    sheet.set_row(0, None, workbook.add_format({"bold": True}))
-    _write_row(sheet, 0, header)
-    return sheet
-
-
-def _write_row(sheet: "Worksheet", at: int, row: Sequence[object]) -> None:
-    for column, cell in enumerate(row):
-        if isinstance(cell, int) and abs(cell) >= 10**15:
-            # A number cell keeps fifteen digits, and this is more likely an id.
-            sheet.write_string(at, column, str(cell))
-        elif isinstance(cell, int | float):
-            sheet.write(at, column, cell)
-        elif isinstance(cell, str) and cell.startswith("<r>") and cell.endswith("</r>"):
-            # XlsxWriter would take this for its own rich-text markup and copy it in unescaped.
-            sheet.write_rich_string(at, column, cell[:1], cell[1:2], cell[2:])
-        elif cell:
-            sheet.write_string(at, column, cell)

@@ -7,11 +7,12 @@ import zipfile
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
+import openpyxl
 import pytest
 
-from formats import crowdflower, mturk, xlsx
+from formats import crowdflower, limits, mturk, xlsx_writing
 from formats.aligned import write_aligned
-from formats.corpus import Corpus, Language, Pair
+from formats.corpus import OWN_COLUMNS, Corpus, Language, Pair
 from formats.huggingface import write_dataset
 from formats.jsonl import write_jsonl
 from formats.kinds import Kind
@@ -53,6 +54,10 @@ def read_back(tmp_path, name, chunks, kind, **options):
 
 def parsed(chunks):
     return list(csv.DictReader(io.StringIO(b"".join(chunks).decode("utf-8-sig"), newline="")))
+
+
+def opened(chunks):
+    return openpyxl.load_workbook(io.BytesIO(b"".join(chunks)))
 
 
 def answer(number, **fields):
@@ -139,15 +144,31 @@ def test_formulas_stay_text():
     assert list(row.values()) == ["'=1+1", "' @x", "'-a", "-1.5", "a=b"]
     content = b"".join(write_corpus_xlsx(CORPUS, [Pair("1", "<r>a</r>", "=1+1", "accepted")]))
     sheet = zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml").decode()
-    assert "<t>=1+1</t>" in sheet
+    assert ">=1+1</t>" in sheet
     assert "<f>" not in sheet
     assert "<r>a</r>" not in sheet
 
 
-def test_rows_past_a_sheets_end_go_on_in_the_next(tmp_path, monkeypatch):
-    monkeypatch.setattr(xlsx, "SHEET_ROWS", 3)
-    content = list(xlsx.write_xlsx(["source"], [["A."], ["B."], ["C."]]))
-    assert [each.source for each in read_back(tmp_path, "f.xlsx", content, Kind.SEGMENTS, sheet="Sheet2")] == ["C."]
+@pytest.mark.parametrize(("limit", "value"), [("SHEET_ROWS", 3), ("SHEET_CHARACTERS", 200)])
+def test_rows_past_a_sheets_end_go_on_in_the_next(monkeypatch, limit, value):
+    monkeypatch.setattr(xlsx_writing, limit, value)
+    book = opened(xlsx_writing.write_xlsx(["text"], [[letter] for letter in "ABCD"]))
+    assert {sheet.title: [text for (text,) in sheet.values] for sheet in book} == {
+        "Sheet1": ["text", "A", "B"],
+        "Sheet2": ["text", "C", "D"],
+    }
+
+
+def test_another_program_reads_a_workbooks_cells_with_their_types():
+    row = ["007", " <a> & b\n", 0, 0.25, None, 10**15, *"x" * (limits.COLUMNS + len(OWN_COLUMNS) - 6)]
+    assert list(opened(xlsx_writing.write_xlsx(["id"], [row])).active.values)[1] == (*row[:5], str(10**15), *row[6:])
+    assert list(opened(xlsx_writing.write_xlsx(["id"], [])).active.values) == [("id",)]
+
+
+def test_a_workbook_begins_before_its_rows_end():
+    rows = iter([["A."]] * 2_000)
+    assert next(xlsx_writing.write_xlsx(["text"], rows)).startswith(b"PK")
+    assert list(rows)
 
 
 def test_mturk_layout():
