@@ -24,7 +24,7 @@ class Slate(models.Model):
 class Ballot(models.Model):
     slate = models.ForeignKey(Slate, models.PROTECT, related_name="ballots", db_index=False)
     # The standing gives the ballot its weight, and takes it away on suspension.
-    standing = models.ForeignKey(Standing, models.PROTECT, related_name="ballots")
+    standing = models.ForeignKey(Standing, models.PROTECT, related_name="ballots", db_index=False)
     lease = models.OneToOneField(Lease, models.PROTECT, related_name="ballot")
     # The slate's groups, best first: one for a pick, all for a full ordering.
     places = models.JSONField()
@@ -32,6 +32,7 @@ class Ballot(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_ballot_each", fields=["slate", "standing"])]
+        indexes = [models.Index(name="ballot_by_standing", fields=["standing", "id"])]
 
 
 class MadeControl(models.Model):

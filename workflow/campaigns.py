@@ -152,4 +152,7 @@ def pause(campaign: Campaign, actor: User | None = None) -> Campaign:
 
 
 def is_finished(campaign: Campaign) -> bool:
-    return bool(campaign.launched_at) and not campaign.segments.filter(status__in=[*UNSTARTED, *UNDER_WAY]).exists()
+    # In this order, because deciding again moves a segment from the first to the second.
+    if not campaign.launched_at or deciding.is_unsettled(campaign):
+        return False
+    return not campaign.segments.filter(status__in=[*UNSTARTED, *UNDER_WAY]).exists()

@@ -1,11 +1,8 @@
 """What an answer to gold does to a worker's standing, and their standing to the segments they voted on."""
 
-from django.db.models import Q
-
 from marketplace import compiled, leases
 from marketplace import standing as records
-from marketplace.models import GoldAnswer, GoldUnit, Lease, LeaseKind, Role, SegmentStatus, Standing, StandingStatus
-from validation.models import Vote
+from marketplace.models import GoldAnswer, GoldUnit, Lease, LeaseKind, StandingStatus
 from workflow import deciding
 from workflow.desk import Desk
 
@@ -22,7 +19,7 @@ def rescore(desk: Desk, role: str, *, after_correction: bool = False) -> None:
     record = records.marks(desk.member, role)
     for standing in desk.sharing_gold(role):
         if records.rescore(standing, record) or (after_correction and records.lift_if_wrong(standing, record)):
-            recount(standing)
+            deciding.recount(standing)
 
 
 def pass_quiz(desk: Desk, role: str, pay: Lease | None) -> None:
@@ -31,15 +28,3 @@ def pass_quiz(desk: Desk, role: str, pay: Lease | None) -> None:
     for standing in desk.sharing_gold(role):
         if standing.status == StandingStatus.QUIZ:
             records.trust(standing)
-
-
-def recount(standing: Standing) -> None:
-    """Their answers have stopped or resumed counting: decide again the segments that could change."""
-    campaign = standing.member.campaign
-    if standing.role == Role.VALIDATOR:
-        at_stake = Vote.objects.filter(standing=standing).filter(
-            Q(translation__chosen=True) | ~Q(translation__segment__status=SegmentStatus.ACCEPTED)
-        )
-        deciding.decide_again(campaign, campaign.segments.filter(pk__in=at_stake.values("translation__segment")))
-    elif standing.role == Role.RANKER:
-        deciding.decide_again(campaign, campaign.segments.filter(pk__in=standing.ballots.values("slate__segment")))

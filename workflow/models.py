@@ -18,6 +18,16 @@ class JobRequest(models.Model):
         constraints = [models.UniqueConstraint(name="job_requested_once", fields=["campaign", "job"])]
 
 
+class Recount(models.Model):
+    """A worker's votes or ballots have stopped or resumed counting, and a job has yet to mark the segments at stake."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="recounts")
+    # Not unique, so that an answer which adds a row never waits for the job that holds an earlier one.
+    standing = models.ForeignKey(Standing, models.CASCADE, related_name="+")
+    # The id of the last vote or ballot that the job has been through.
+    reached = models.BigIntegerField(default=0)
+
+
 class Heartbeat(models.Model):
     """One row: when a job runner last swept."""
 

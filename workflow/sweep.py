@@ -1,11 +1,10 @@
 """Once a minute, find what a crash left undone, and do what depends on the time."""
 
-from django.db.models import Exists, OuterRef
 from django_q.models import Schedule
 from django_q.tasks import async_task
 
 from marketplace import leases
-from marketplace.models import Campaign, CampaignStatus, Segment
+from marketplace.models import Campaign, CampaignStatus
 from marketplace.transactions import transactional
 from workflow import deciding, importing, jobs
 from workflow.quality import background
@@ -22,7 +21,7 @@ def sweep() -> None:
         transactional(leases.release_expired)(campaign)
         deciding.revisit_stalled(campaign)
         jobs.request(background.tend, campaign.pk)
-    for campaign in Campaign.objects.filter(Exists(Segment.objects.filter(campaign=OuterRef("pk"), pending=True))):
+    for campaign in deciding.unsettled_campaigns():
         jobs.request(deciding.decide_pending, campaign.pk)
     tallies.catch_up()
 

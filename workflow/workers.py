@@ -5,7 +5,7 @@ from marketplace import standing as records
 from marketplace.models import Standing, StandingStatus, Suspension, User
 from marketplace.transactions import transactional
 from marketplace.typed import MAX_REASON, storable
-from workflow import grading
+from workflow import deciding
 from workflow.desk import Desk
 
 
@@ -16,7 +16,7 @@ def suspend(standing: Standing, actor: User | None = None, note: str = "") -> No
     if standing.suspension != Suspension.ADMIN:
         quiz.abandon(standing.member, standing.role)
         records.suspend(standing, Suspension.ADMIN, actor, storable(note, MAX_REASON))
-        grading.recount(standing)
+        deciding.recount(standing)
 
 
 @transactional
@@ -26,4 +26,4 @@ def restore(standing: Standing, actor: User | None = None, note: str = "") -> No
     if standing.status != StandingStatus.TRUSTED:
         quiz.abandon(standing.member, standing.role)
         records.restore(standing, actor, storable(note, MAX_REASON))
-        grading.recount(standing)
+        deciding.recount(standing)

@@ -111,7 +111,7 @@ def status_name(status: str) -> str:
 
 @register.simple_tag
 def status_badge(campaign: Campaign, progress: Progress | None = None) -> str:
-    is_finished = bool(campaign.launched_at) and not progress.open if progress else campaigns.is_finished(campaign)
+    is_finished = bool(campaign.launched_at) and progress.is_done if progress else campaigns.is_finished(campaign)
     status = "finished" if is_finished else campaign.status
     return format_html('<span class="badge {}">{}</span>', tone(status), status_name(status))
 

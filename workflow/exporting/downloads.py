@@ -78,11 +78,13 @@ def export(campaign: Campaign, format: str, actor: User | None = None, *, everyt
     """Only accepted rows, unless `everything`. The formats that hold answers always hold them all."""
     if format not in FORMATS:
         raise Refused("bad_format", f"Choose one of the formats {', '.join(FORMATS)}.")
-    # A segment that lost votes to a suspension must not leave as accepted because the job is late.
-    if campaign.method == Method.CYCLES:
-        deciding.decide_pending(campaign.pk)
-    events.log(campaign, Action.EXPORTED, actor, format=format, everything=everything)
     details = FORMATS[format]
+    if campaign.method == Method.CYCLES:
+        # A segment that lost votes to a suspension must not leave as accepted because the job is late.
+        deciding.decide_pending(campaign.pk)
+        if not details.is_answers and deciding.doubts_accepted(campaign):
+            raise Refused("unsettled", "Many accepted segments are being decided again. Try again in a few minutes.")
+    events.log(campaign, Action.EXPORTED, actor, format=format, everything=everything)
     filename = (slugify(campaign.name, allow_unicode=True) or "corpus") + details.suffix
     if details.is_answers:
         return Download(filename, details.content_type, _write_answers(campaign, format))

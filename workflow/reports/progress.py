@@ -7,6 +7,7 @@ from django.db.models import Count, Q, QuerySet
 
 from marketplace.models import UNDER_WAY, UNSTARTED, Campaign, Segment, SegmentStatus
 from translation.models import Translation, TranslationStatus
+from workflow import deciding
 
 
 @dataclass(frozen=True)
@@ -19,10 +20,16 @@ class Progress:
     stuck: int
     dropped: int
     copies: int
+    # Some are being decided again, and may need more work.
+    is_unsettled: bool = False
 
     @property
     def open(self) -> int:
         return self.waiting + self.in_progress
+
+    @property
+    def is_done(self) -> bool:
+        return not (self.open or self.is_unsettled)
 
     @property
     def total(self) -> int:
@@ -33,7 +40,7 @@ class Progress:
         return self.accepted / self.total if self.total else 0
 
     @classmethod
-    def of(cls, by_status: Counter[str]) -> "Progress":
+    def of(cls, by_status: Counter[str], is_unsettled: bool = False) -> "Progress":
         return cls(
             waiting=sum(by_status[status] for status in UNSTARTED),
             in_progress=sum(by_status[status] for status in UNDER_WAY),
@@ -41,6 +48,7 @@ class Progress:
             stuck=by_status[SegmentStatus.STUCK],
             dropped=by_status[SegmentStatus.DROPPED],
             copies=by_status[SegmentStatus.COPY],
+            is_unsettled=is_unsettled,
         )
 
 
@@ -65,11 +73,12 @@ def progress(campaign: Campaign) -> Progress:
 
 
 def progress_of_each(campaigns: list[Campaign]) -> dict[Campaign, Progress]:
+    unsettled = set(deciding.unsettled_campaigns().values_list("pk", flat=True))
     counts: dict[int, Counter[str]] = {campaign.pk: Counter() for campaign in campaigns}
     rows = Segment.objects.filter(campaign__in=campaigns).values_list("campaign", "status").annotate(count=Count("*"))
     for campaign_id, status, count in rows:
         counts[campaign_id][status] = count
-    return {campaign: Progress.of(counts[campaign.pk]) for campaign in campaigns}
+    return {campaign: Progress.of(counts[campaign.pk], campaign.pk in unsettled) for campaign in campaigns}
 
 
 def translations_of(campaign: Campaign) -> QuerySet[Translation]:
