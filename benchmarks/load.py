@@ -1,8 +1,7 @@
 """Judgments per second, and CPU per judgment, over HTTP on loopback: our pages, our API and Label Studio.
 
     python benchmarks/load.py --segments 10000 100000 --label-studio
-    python benchmarks/load.py --segments 10000 1000000
-    python benchmarks/load.py --segments 1000000 --finished 0.9 --history 10000
+    python benchmarks/load.py --segments 10000 1000000 1000000 --finished 0.9 --history 10000
     python benchmarks/load.py --users 200
     python benchmarks/load.py --users 50 --sqlite --busy
 
@@ -49,8 +48,8 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
     add("--segments", type=int, nargs="+", default=[10_000], help="one run for each size")
-    add("--finished", type=float, default=0, help="share of the segments that other workers have finished")
-    add("--history", type=int, default=0, help="answers behind the average user, on segments beyond --segments")
+    add("--finished", type=float, default=0, help="at the last size: the share that other workers have finished")
+    add("--history", type=int, default=0, help="at the last size: answers behind the average user, on more segments")
     add("--users", type=int, default=16)
     add("--translators", type=float, default=0.3, help="share of the users who translate; the rest validate")
     add("--policy", help="instead of the default")
@@ -78,15 +77,17 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
-def measure_ours(options: argparse.Namespace, way: str, segments: int, server: Postgres | None, folder: Path) -> Result:
+def measure_ours(
+    options: argparse.Namespace, way: str, segments: int, server: Postgres | None, folder: Path, *, is_last: bool
+) -> Result:
     env = site.environment(folder / way, site.new_database(server) if server else "")
     plan = {
         "segments": segments,
         "users": options.users,
         "translators": max(round(options.users * options.translators), 1),
         # A fit needs finished work to learn from.
-        "finished": options.finished or (0.2 if options.busy else 0),
-        "history": options.history,
+        "finished": (options.finished if is_last else 0) or (0.2 if options.busy else 0),
+        "history": options.history if is_last else 0,
         "policy": options.policy,
     }
     if options.head_start is not None:
@@ -129,7 +130,7 @@ def report(name: str, segments: int, result: Result, peer: Result | None = None)
 def main() -> int:
     options, errors = parse_options(), 0
     print(COLUMNS.format(*HEADINGS), flush=True)
-    for segments in options.segments:
+    for number, segments in enumerate(options.segments, 1):
         with ExitStack() as stack:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="crowdplatform-load-")))
             tuning = {"shared_buffers": "2GB", "max_wal_size": "8GB"}
@@ -139,7 +140,7 @@ def main() -> int:
                 peer = measure_label_studio(options, segments, server, folder)
                 report("Label Studio", segments, peer)
             for way in options.through:
-                result = measure_ours(options, way, segments, server, folder)
+                result = measure_ours(options, way, segments, server, folder, is_last=number == len(options.segments))
                 report(way, segments, result, peer)
                 errors += result.errors.total()
     return 1 if errors else 0
