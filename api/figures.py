@@ -38,7 +38,7 @@ PROPERTIES: dict[type, list[str]] = {
     Balance: ["left"],
     Dues: ["owed"],
     overview.Overview: ["shortfall"],
-    progress.Progress: ["open", "total"],
+    progress.Progress: ["open", "total", "is_done"],
     workers.WorkerRow: ["answers", "gold_accuracy"],
 }
 # In order, since a bool is an int and a datetime is a date.

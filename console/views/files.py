@@ -1,7 +1,7 @@
 """Uploading a file, previewing and following its import, and downloading."""
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse, StreamingHttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_GET, require_POST
@@ -13,6 +13,7 @@ from formats import limits
 from formats.kinds import MORE_REFERENCES, POOR, SHAPES, Kind
 from formats.records import Record
 from formats.table import ReadOptions
+from marketplace.errors import Refused
 from marketplace.models import Campaign, CampaignStatus, SegmentStatus
 from workflow import exporting, importing, jobs
 from workflow.import_models import UNFINISHED, Import, ImportState
@@ -117,11 +118,15 @@ def discard(request: AdminRequest, campaign: Campaign, import_id: int) -> HttpRe
 
 @require_GET
 @campaign_view
-def download(request: AdminRequest, campaign: Campaign) -> StreamingHttpResponse:
+def download(request: AdminRequest, campaign: Campaign) -> HttpResponseBase:
     format = request.GET.get("format", "jsonl")
     if format not in exporting.FORMATS:
         raise Http404
-    return exporting.export(campaign, format, request.user, everything="all" in request.GET).response()
+    try:
+        return exporting.export(campaign, format, request.user, everything="all" in request.GET).response()
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("console:files", campaign.pk)
 
 
 urlpatterns = [

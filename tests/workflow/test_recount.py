@@ -3,10 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from marketplace.errors import Refused
 from marketplace.models import Role
-from tests.world import Worker, make_campaign, validators
+from tests.world import Worker, make_admin, make_campaign, validators
 from workflow import campaigns, deciding, exporting, jobs, sweep, workers
 from workflow.models import JobRequest, Recount
 from workflow.reports.progress import progress
@@ -87,6 +88,15 @@ def test_no_corpus_leaves_while_more_is_in_doubt_than_one_turn_decides(voter, mo
     with pytest.raises(Refused, match="being decided again"):
         exporting.export(voter.campaign, "jsonl")
     assert b"".join(exporting.export(voter.campaign, "mturk").chunks).count(b"Approved") == 6
+
+
+def test_the_console_says_why_the_corpus_has_to_wait(voter, monkeypatch, client):
+    voter.campaign.managers.add(admin := make_admin())
+    client.force_login(admin)
+    workers.suspend(voter)
+    monkeypatch.setattr(jobs, "TURN_SECONDS", 0)
+    page = client.get(reverse("console:download", args=[voter.campaign_id]), follow=True)
+    assert "being decided again" in page.text
 
 
 @pytest.mark.postgres
