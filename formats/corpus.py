@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from formats.table import cell_text
+from formats.table import NESTED, cell_text
 
 
 @dataclass(frozen=True)
@@ -64,4 +64,4 @@ def flat_row(corpus: Corpus, pair: Pair) -> list[Any]:
 
 def as_text(value: object) -> str:
     """An extra cell for a format that has only text."""
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else cell_text(value)
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, NESTED) else cell_text(value)

@@ -11,7 +11,7 @@ from formats import limits
 from formats.corpus import Corpus, Pair, flat_columns, flat_row
 from formats.errors import FileError
 from formats.streams import encoded
-from formats.table import Row, Table, sampled_columns
+from formats.table import NESTED, Row, Table, sampled_columns
 
 
 def _finite(number: str) -> float | None:
@@ -64,7 +64,7 @@ def _check_nesting(value: dict[str, Any] | list[Any], number: int, depth: int) -
     if depth > limits.NESTING:
         raise FileError(f"The JSON is nested deeper than the limit of {limits.NESTING} levels.", number)
     for item in value.values() if isinstance(value, dict) else value:
-        if isinstance(item, dict | list):
+        if isinstance(item, NESTED):
             _check_nesting(item, number, depth + 1)
 
 

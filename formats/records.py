@@ -14,7 +14,7 @@ from formats.corpus import Language
 from formats.errors import UNSTORABLE, FileError, excerpt
 from formats.kinds import MORE_REFERENCES, POOR, SHAPES, Kind
 from formats.reading import read_table
-from formats.table import ReadOptions, Table, cell_text, name_key
+from formats.table import NESTED, ReadOptions, Table, cell_text, name_key
 
 # What shows nothing: spaces, and the zero-width and directional marks.
 INVISIBLE = re.compile(r"[\s\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]*")
@@ -115,7 +115,7 @@ def open_file(
 
 def _text(cell: object, role: str, limit: int, row: int) -> str:
     if not isinstance(cell, str):
-        if isinstance(cell, dict | list):
+        if isinstance(cell, NESTED):
             raise FileError(f"The {role} must be text, not {excerpt(cell)}.", row)
         cell = cell_text(cell)
     # Measured before normalising too, whose time grows faster than a long run of accents does.

@@ -13,6 +13,8 @@ Row = tuple[int, dict[str, Any]]
 Knows = Callable[[str], bool]
 
 SAMPLE_ROWS = 200
+# The cells that hold other values.
+NESTED = (dict, list)
 
 
 @dataclass(frozen=True)

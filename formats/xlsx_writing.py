@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 from string import ascii_uppercase
 from xml.sax.saxutils import escape
 
+from formats import limits
 from formats.markup import DECLARATION
 from formats.streams import Folder, encoded, zipped
 
@@ -14,7 +16,6 @@ SHEET_ROWS = 1_048_576
 SHEET_CHARACTERS = 500_000_000
 # What XML cannot hold, or reads as a line feed, is written as _x000D_. Text that looks like that has its _ escaped.
 TO_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-LETTERS = [first + second for first in ("", *ascii_uppercase) for second in ascii_uppercase]
 
 SCHEMAS = "http://schemas.openxmlformats.org"
 MAIN = f"{SCHEMAS}/spreadsheetml/2006/main"
@@ -47,18 +48,24 @@ def _sheet(rows: Iterator[Sequence[object]]) -> Iterator[str]:
     yield SHEET_START
     characters = 0
     for number, row in enumerate(islice(rows, SHEET_ROWS), 1):
-        cells = "".join([_cell(f"{LETTERS[at]}{number}", cell) for at, cell in enumerate(row) if cell or cell == 0])
+        cells = "".join([_cell(f"{_letters(at)}{number}", cell) for at, cell in enumerate(row) if cell or cell == 0])
         yield f'<row r="{number}">{cells}</row>'
         if (characters := characters + len(cells)) > SHEET_CHARACTERS:
             break
     yield "</sheetData></worksheet>"
 
 
+@cache
+def _letters(column: int) -> str:
+    """A for 0, Z for 25, AA for 26."""
+    return (_letters(column // 26 - 1) if column >= 26 else "") + ascii_uppercase[column % 26]
+
+
 def _cell(address: str, value: object) -> str:
     # A number cell keeps fifteen digits, and a longer whole number is more likely an id.
     if isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**15):
         return f'<c r="{address}"><v>{value}</v></c>'
-    text = str(value)
+    text = str(value)[: limits.CELL_CHARACTERS]
     if "_x" in text or not text.isprintable():
         text = TO_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
     return f'<c r="{address}" t="inlineStr"><is><t xml:space="preserve">{escape(text)}</t></is></c>'

@@ -12,7 +12,7 @@ import pytest
 
 from formats import crowdflower, limits, mturk, xlsx_writing
 from formats.aligned import write_aligned
-from formats.corpus import OWN_COLUMNS, Corpus, Language, Pair
+from formats.corpus import Corpus, Language, Pair
 from formats.huggingface import write_dataset
 from formats.jsonl import write_jsonl
 from formats.kinds import Kind
@@ -160,9 +160,17 @@ def test_rows_past_a_sheets_end_go_on_in_the_next(monkeypatch, limit, value):
 
 
 def test_another_program_reads_a_workbooks_cells_with_their_types():
-    row = ["007", " <a> & b\n", 0, 0.25, None, 10**15, *"x" * (limits.COLUMNS + len(OWN_COLUMNS) - 6)]
+    row = ["007", " <a> & b\n", 0, 0.25, None, 10**15, *range(2 * limits.COLUMNS)]
     assert list(opened(xlsx_writing.write_xlsx(["id"], [row])).active.values)[1] == (*row[:5], str(10**15), *row[6:])
     assert list(opened(xlsx_writing.write_xlsx(["id"], [])).active.values) == [("id",)]
+
+
+def test_a_list_too_long_for_excel_is_cut_so_that_the_workbook_opens():
+    content = b"".join(
+        write_corpus_xlsx(CORPUS, [Pair("1", "A.", "B.", "accepted", extra={"topic": ["~" * 20_000] * 2})])
+    )
+    sheet = zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
+    assert sheet.count(b"~") == limits.CELL_CHARACTERS - len('["", "')
 
 
 def test_a_workbook_begins_before_its_rows_end():

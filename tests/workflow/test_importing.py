@@ -289,6 +289,7 @@ def test_a_damaged_batch_fails_its_import_and_holds_up_no_other(campaign, queue,
     jobs.run_waiting()
     assert list(campaign.imports.order_by("pk").values_list("state", "added")) == [("failed", 3), ("done", 2)]
     assert "damaged" in campaign.imports.get(state="failed").error
+    assert not UploadChunk.objects.exists()
     assert stored(campaign, "source") == lines(5)
 
 

@@ -8,15 +8,14 @@ from django.db.models.functions import Cast, Coalesce
 
 from formats.corpus import Corpus, Pair
 from marketplace.models import Campaign, SegmentStatus
-from workflow.import_models import ImportState
 from workflow.importing.uploads import languages
 
 CHUNK_ROWS = 2_000
 
 
 def corpus(campaign: Campaign) -> Corpus:
-    imports = campaign.imports.filter(state__in=[ImportState.STORING, ImportState.DONE]).order_by("pk")
-    extra = dict.fromkeys(name for names in imports.values_list("extra_columns", flat=True) for name in names)
+    of_each_import = campaign.imports.order_by("pk").values_list("extra_columns", flat=True)
+    extra = dict.fromkeys(name for names in of_each_import for name in names)
     return Corpus(campaign.name, *languages(campaign), campaign.licence, list(extra))
 
 

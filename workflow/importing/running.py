@@ -213,6 +213,9 @@ def _store_next(record: Import) -> None:
             with transaction.atomic():
                 Import.objects.filter(pk=record.pk).update(state=ImportState.FAILED, error=str(refusal))
                 record.batches.all().delete()
+                if record.rows_stored:
+                    # It cannot become a draft again, so nothing will read its file.
+                    record.chunks.all().delete()
     elif chunk := record.chunks.values_list("pk", flat=True)[:16]:
         record.chunks.filter(pk__in=list(chunk)).delete()
     else:
