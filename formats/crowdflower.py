@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import groupby
 from math import fsum
 from operator import attrgetter
@@ -93,5 +93,4 @@ def _flag(value: bool) -> str:
 
 
 def _time(moment: datetime) -> str:
-    utc = moment.astimezone(UTC)
-    return f"{utc.month}/{utc.day}/{utc.year} {utc.hour:02}:{utc.minute:02}:{utc.second:02}"
+    return f"{moment.month}/{moment.day}/{moment.year} {moment.time().isoformat('seconds')}"

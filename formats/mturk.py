@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from decimal import Decimal
 from functools import cache
 
@@ -134,5 +134,5 @@ def write_results(title: str, currency: str, lease_seconds: int, answers: Iterab
 
 def _time(moment: datetime) -> str:
     # ctime's names are English in every locale: "Tue Apr  5 02:10:00 2016".
-    text = moment.astimezone(UTC).ctime()
-    return f"{text[:8]}{text[8:10].replace(' ', '0')}{text[10:19]} GMT{text[19:]}"
+    text = moment.ctime()
+    return f"{text[:8]}{moment.day:02}{text[10:19]} GMT{text[19:]}"

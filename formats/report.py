@@ -13,7 +13,7 @@ class Answer(NamedTuple):
     country: str
     trust: float
     tainted: bool  # the worker is suspended, so the answer does not count
-    started_at: datetime
+    started_at: datetime  # both in UTC, whether or not they say so
     submitted_at: datetime
     price: int  # millionths
     segment: str  # the uploader's id; empty for gold

@@ -24,7 +24,7 @@ def write_csv(
         buffer = io.StringIO()
         csv.writer(buffer, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL).writerows(
             [
-                f"'{cell}" if isinstance(cell, str) and cell and not cell[0].isalnum() and FORMULA.match(cell) else cell
+                f"'{cell}" if cell and isinstance(cell, str) and not cell[0].isalnum() and FORMULA.match(cell) else cell
                 for cell in row
             ]
             for row in batch

@@ -2,10 +2,11 @@ import csv
 import io
 import json
 import zipfile
+from datetime import datetime
 
 import pytest
 
-from marketplace.models import Role, User
+from marketplace.models import Lease, Role, User
 from ranking.models import Slate
 from tests.world import Worker, make_campaign, validators
 from translation.models import Translation
@@ -96,6 +97,15 @@ def test_answer_reports(campaign):
         ("Siga.", "No", "0.6"),
         ("'=Alto.", "Yes", "1.0"),
     ]
+
+
+def test_times_are_in_utc_whatever_the_sites_zone(campaign, settings):
+    settings.TIME_ZONE = "Asia/Karachi"
+    Lease.objects.update(taken_at=datetime.fromisoformat("2024-03-05 02:00+05:00"))
+    Translation.objects.update(created_at=datetime.fromisoformat("2024-03-05 02:00:42.25+05:00"))
+    result, full = rows(campaign, "mturk")[0], rows(campaign, "crowdflower-full")[0]
+    assert (result["AcceptTime"], result["WorkTimeInSeconds"]) == ("Mon Mar 04 21:00:00 GMT 2024", "42")
+    assert full["_created_at"] == "3/4/2024 21:00:42"
 
 
 def test_gold_answers_are_reported_with_their_misses():

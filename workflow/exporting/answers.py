@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import lru_cache, partial
 from typing import Any
 
-from django.db.models import F, FilteredRelation, Q, QuerySet
+from django.db.models import Expression, ExpressionWrapper, F, Field, FilteredRelation, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from formats.report import Answer
@@ -82,7 +82,8 @@ def _read(
 ) -> Iterator[tuple[Callable[..., Answer], list[Any]]]:
     """For each row, an `Answer` that lacks only what is particular to its kind, and the values of `fields`."""
     values = rows.order_by(f"{unit}_id", "pk").values_list(
-        *("pk", unit, f"{member}__pseudonym", f"{member}__country", "lease__taken_at", "created_at"),
+        *("pk", unit, f"{member}__pseudonym", f"{member}__country"),
+        *(_in_utc("lease__taken_at"), _in_utc("created_at")),
         Coalesce("lease__price", 0),
         *("standing__status", "standing__gold_right", "standing__gold_answered", *fields),
     )
@@ -90,6 +91,11 @@ def _read(
     for pk, key, worker, country, start, end, price, status, right, answered, *rest in values.iterator(CHUNK_ROWS):
         person = (worker, country, _trust(right or 0, answered or 0), status == StandingStatus.SUSPENDED)
         yield partial(Answer, f"{pk}{digit}", f"{key}{digit}", *person, start or end, end, price), rest
+
+
+def _in_utc(field: str) -> Expression:
+    """As the driver gives it. On SQLite, Django's adding of the zone would take a third of the whole read."""
+    return ExpressionWrapper(F(field), Field())
 
 
 @lru_cache(maxsize=10_000)
