@@ -34,13 +34,10 @@ def _per_member(rows: QuerySet[Any], field: str = "amount") -> Coalesce:
     return Coalesce(Subquery(grouped.values("sum")), 0)
 
 
-def with_earned(members: QuerySet[Member]) -> QuerySet[Any]:
-    return members.annotate(earned=_per_member(LedgerEntry.objects.all()))
-
-
 def annotated(members: QuerySet[Member]) -> QuerySet[Any]:
     """One statement, so that the figures belong to one moment."""
-    return with_earned(members).annotate(
+    return members.annotate(
+        earned=_per_member(LedgerEntry.objects.all()),
         paid=_per_member(Payout.objects.filter(batch__status=BatchStatus.PAID)),
         in_open_batches=_per_member(Payout.objects.filter(batch__status=BatchStatus.OPEN)),
         prolific_rewards=_per_member(Participation.objects.all(), "credited"),

@@ -4,8 +4,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from marketplace import dues
 from marketplace.models import Member, User
+from workflow.reports import tallies
 
 
 def user_of(request: HttpRequest) -> User:
@@ -16,7 +16,7 @@ def user_of(request: HttpRequest) -> User:
 def memberships(request: HttpRequest) -> QuerySet[Member]:
     """The user's own, each with what it has `earned`."""
     members = user_of(request).memberships.select_related("campaign").prefetch_related("standings")
-    return dues.with_earned(members)
+    return tallies.with_earned(members)
 
 
 def member_or_404(request: HttpRequest, campaign_id: int) -> Member:

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from marketplace import clock, funding
+from marketplace import clock, dues, funding
 from marketplace.models import Role
 from tests.world import Worker, knows, make_campaign
 from workflow import sweep
@@ -55,6 +55,9 @@ def figures(campaign):
     rows = [workers(campaign, campaign.members.filter(pk=one.pk), {}) for one in campaign.members.order_by("pk")]
     assert [row for (row,) in rows] == workers(campaign, campaign.members.all(), {})
     assert sum(row.earned for (row,) in rows) == shown.balance.spent == shown.burn_down[-1].spent
+    earned = dict(tallies.with_earned(campaign.members.all()).values_list("pk", "earned"))
+    assert earned == {member.pk: dues.of(member).earned for member in campaign.members.all()}
+    assert {type(amount) for amount in earned.values()} == {int}
     return shown, rows
 
 

@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import Count, F, FloatField, Func, Max, Q, QuerySet, Sum, Value
+from django.db.models import Aggregate, Count, F, FloatField, Func, Max, OuterRef, Q, QuerySet, Subquery, Sum, Value
 from django.db.models.functions import Coalesce, Least, TruncMinute
 
 from marketplace import clock
@@ -71,6 +71,18 @@ def of(members: QuerySet[Member]) -> list[Tally]:
     stored = list(Tally.objects.filter(member__in=members))
     later = LedgerEntry.objects.filter(member__in=members, pk__gt=max((row.last_entry for row in stored), default=0))
     return stored + _summed(later) + _quiz_questions(members)
+
+
+def with_earned(members: QuerySet[Member]) -> QuerySet[Any]:
+    """Each with what it has `earned`, in one statement."""
+
+    def of_each(rows: QuerySet[Any], figure: Aggregate) -> Coalesce:
+        own = rows.filter(member=OuterRef("pk")).values("member")
+        return Coalesce(Subquery(own.annotate(figure=figure).values("figure")), 0)
+
+    stored, later = Tally.objects.all(), LedgerEntry.objects.filter(pk__gt=OuterRef("summed_until"))
+    members = members.alias(summed_until=of_each(stored, Max("last_entry")))
+    return members.annotate(earned=of_each(stored, Sum("paid")) + of_each(later, Sum("amount")))
 
 
 def payments(campaign: Campaign) -> tuple[QuerySet[Subtotal], QuerySet[LedgerEntry]]:
