@@ -23,7 +23,7 @@ from marketplace.models import (
     TaskState,
 )
 from translation import recording
-from workflow import circle, grading
+from workflow import circle, deciding, grading
 from workflow.assignments import Assignment, NoWork, Reason, show
 from workflow.desk import Desk
 from workflow.methods import rules_of
@@ -138,7 +138,7 @@ def _why_no_quiz(campaign: Campaign, role: str) -> Reason | None:
         is_affordable = budget.left - _kept_for_work_under_way(campaign, budget) >= quiz.price(campaign, role)
         return None if is_affordable or queue.needs_newcomer(campaign, role) else Reason.BUDGET
     if not segments.any_in(campaign, *UNSTARTED):
-        return Reason.FINISHED
+        return _why_none(campaign, role)
     needed = quiz.price(campaign, role) + rules_of(campaign).least_cost(campaign)
     return None if budget.left >= needed else Reason.BUDGET
 
@@ -226,5 +226,7 @@ def _why_none(campaign: Campaign, role: str) -> Reason:
     # With nothing under way, every role waits for a new segment; otherwise only those who would start one.
     if segments.any_in(campaign, *(UNSTARTED if is_idle else [_unstarted_status(role)])):
         return Reason.ALL_TAKEN if _can_finish_another(campaign) else Reason.BUDGET
-    # Read again, since somebody may just have started the last segment.
-    return Reason.FINISHED if is_idle and not budgets.read(campaign.pk).under_way else Reason.ALL_TAKEN
+    if not is_idle or deciding.is_unsettled(campaign):
+        return Reason.ALL_TAKEN
+    # Read again, since a segment may just have been started, or decided again.
+    return Reason.ALL_TAKEN if budgets.read(campaign.pk).under_way else Reason.FINISHED

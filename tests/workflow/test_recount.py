@@ -9,6 +9,8 @@ from marketplace.errors import Refused
 from marketplace.models import Role
 from tests.world import Worker, make_admin, make_campaign, validators
 from workflow import campaigns, deciding, exporting, jobs, sweep, workers
+from workflow.assignments import Reason
+from workflow.assignments import Reason
 from workflow.models import JobRequest, Recount
 from workflow.reports.progress import progress
 
@@ -29,7 +31,8 @@ def voter(monkeypatch):
 
 
 def looks_finished(campaign):
-    return campaigns.is_finished(campaign) or progress(campaign).is_done
+    is_told = Worker(campaign, Role.TRANSLATOR).next().reason == Reason.FINISHED
+    return is_told or campaigns.is_finished(campaign) or progress(campaign).is_done
 
 
 def segments(voter, field):
@@ -88,6 +91,13 @@ def test_no_corpus_leaves_while_more_is_in_doubt_than_one_turn_decides(voter, mo
     with pytest.raises(Refused, match="being decided again"):
         exporting.export(voter.campaign, "jsonl")
     assert b"".join(exporting.export(voter.campaign, "mturk").chunks).count(b"Approved") == 6
+
+
+def test_workers_are_not_sent_home_while_a_recount_waits(voter):
+    other = Worker(voter.campaign, Role.VALIDATOR)
+    assert other.next().reason == Reason.FINISHED
+    workers.suspend(voter)
+    assert other.next().reason == Reason.ALL_TAKEN
 
 
 def test_the_console_says_why_the_corpus_has_to_wait(voter, monkeypatch, client):
