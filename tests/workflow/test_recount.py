@@ -10,7 +10,6 @@ from marketplace.models import Role
 from tests.world import Worker, make_admin, make_campaign, validators
 from workflow import campaigns, deciding, exporting, jobs, sweep, workers
 from workflow.assignments import Reason
-from workflow.assignments import Reason
 from workflow.models import JobRequest, Recount
 from workflow.reports.progress import progress
 
