@@ -1,13 +1,14 @@
 """How long an answer holds its campaign's budget row: `python -m benchmarks.loads.budget_lock`, on PostgreSQL.
 
-One process takes every answer, so none waits for another and the time is the holder's own.
+This times the whole message that changes the budget and commits, so the lock is held for a little less. One process
+takes every answer, so none waits for another.
 """
 
 import json
 import sys
 import time
-from collections.abc import Callable
 from statistics import fmean
+from unittest.mock import patch
 
 from django.db import connection
 
@@ -22,25 +23,25 @@ WARM_UP, ANSWERS = 400, 1500
 def measure(campaign: int) -> dict[str, float]:
     members = list(Member.objects.filter(campaign=campaign).select_related("user").order_by("pk"))
     roles = {member: member.standings.get().role for member in members}
-    since_lock: list[float] = []
-    holds: list[tuple[float, int]] = []
+    pipeline, holds = connection.pipeline, []
+    send = pipeline.send
 
-    def note(execute: Callable, sql: str, *rest: object) -> object:
-        if since_lock or sql.startswith(f'UPDATE "{Budget._meta.db_table}"'):
-            since_lock.append(time.perf_counter())
-        return execute(sql, *rest)
+    def timed_send() -> object:
+        texts = [statement.text.decode() for statement, _values in pipeline.waiting]
+        began, result = time.perf_counter(), send()
+        if any(text.startswith(f'UPDATE "{Budget._meta.db_table}"') for text in texts):
+            assert texts[-1] == "COMMIT"
+            holds.append(time.perf_counter() - began)
+        return result
 
-    with connection.execute_wrapper(note):
-        while len(holds) < WARM_UP + ANSWERS:
-            for member, role in roles.items():
-                task = work.next_task(member.user, campaign, role)
-                if isinstance(task, Assignment):
-                    since_lock.clear()
+    while len(holds) < WARM_UP + ANSWERS:
+        for member, role in roles.items():
+            task = work.next_task(member.user, campaign, role)
+            if isinstance(task, Assignment):
+                with patch.object(pipeline, "send", timed_send):
                     work.submit_and_continue(member.user, campaign, role, task.lease, population.answer_to(task))
-                    holds.append((time.perf_counter() - since_lock[0] if since_lock else 0, len(since_lock)))
-            jobs.run_waiting()
-    seconds, statements = map(fmean, zip(*holds[WARM_UP:], strict=True))
-    return {"ms": seconds * 1000, "statements": statements}
+        jobs.run_waiting()
+    return {"ms": 1000 * fmean(holds[WARM_UP:])}
 
 
 if __name__ == "__main__":
