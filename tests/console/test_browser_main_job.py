@@ -145,6 +145,8 @@ def test_from_the_upload_to_the_download(new_page, settings):
     admin.get_by_label("Budget").fill("1")
     press(admin, "Save")
     expect(admin.get_by_text("Saved.")).to_be_visible()
+    # A campaign is not finished while a change waits to be applied to its segments.
+    jobs.run_waiting()
     assert [work(worker) for worker in (ben, carla, dani)][-1] == "finished"
 
     follow(admin, "Segments", "The bus leaves from gate 1.")
