@@ -73,8 +73,8 @@ def progress(campaign: Campaign) -> Progress:
 
 
 def progress_of_each(campaigns: list[Campaign]) -> dict[Campaign, Progress]:
-    unsettled = set(deciding.unsettled_campaigns().values_list("pk", flat=True))
     counts: dict[int, Counter[str]] = {campaign.pk: Counter() for campaign in campaigns}
+    unsettled = set(deciding.unsettled_campaigns().filter(pk__in=counts).values_list("pk", flat=True))
     rows = Segment.objects.filter(campaign__in=campaigns).values_list("campaign", "status").annotate(count=Count("*"))
     for campaign_id, status, count in rows:
         counts[campaign_id][status] = count
