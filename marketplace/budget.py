@@ -8,12 +8,12 @@ from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from django.db import IntegrityError
-from django.db.models import F, OuterRef, Q, Subquery, Sum
-from django.db.models.functions import Coalesce
+from django.db.models import F, Sum
 
 from marketplace import clock, compiled
 from marketplace.models import Budget, Campaign, Lease, LeaseKind, LeaseState, LedgerEntry, PaymentKind
 from marketplace.models.money import WITHIN_BUDGET
+from marketplace.totals import per
 from marketplace.transactions import transactional
 
 P = ParamSpec("P")
@@ -130,12 +130,9 @@ def pay(lease: Lease) -> None:
 
 def balance(campaign: Campaign) -> Balance:
     """Read in one statement, so that the three figures belong to one moment."""
-    held = Lease.objects.filter(campaign=OuterRef("pk"), state=LeaseState.HELD).values("campaign")
-
-    def price_of(condition: Q) -> Coalesce:
-        return Coalesce(Subquery(held.filter(condition).annotate(sum=Sum("price")).values("sum")), 0)
-
-    total, committed, all_held, unexpired = Budget.objects.values_list(
-        "total", "committed", price_of(Q()), price_of(Q(expires_at__gt=clock.now()))
-    ).get(pk=campaign.pk)
+    held = Lease.objects.filter(state=LeaseState.HELD)
+    prices = (per("campaign", leases, Sum("price")) for leases in (held, held.filter(expires_at__gt=clock.now())))
+    total, committed, all_held, unexpired = Budget.objects.values_list("total", "committed", *prices).get(
+        pk=campaign.pk
+    )
     return Balance(total=total, spent=committed - int(all_held), reserved=int(unexpired))

@@ -5,10 +5,11 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from django.db import connection
-from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.db.models import QuerySet, Sum
 from django.db.models.functions import Coalesce
 
 from marketplace.models import BatchStatus, LedgerEntry, Member, Participation, Payout, Waiver
+from marketplace.totals import per
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,7 @@ FIGURES = [field.name for field in fields(Dues)]
 
 
 def _per_member(rows: QuerySet[Any], field: str = "amount") -> Coalesce:
-    grouped = rows.filter(member=OuterRef("pk")).values("member").annotate(sum=Sum(field))
-    return Coalesce(Subquery(grouped.values("sum")), 0)
+    return per("member", rows, Sum(field))
 
 
 def annotated(members: QuerySet[Member]) -> QuerySet[Any]:

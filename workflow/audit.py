@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Sum
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 
 from marketplace.models import (
     UNDER_WAY,
@@ -20,6 +19,7 @@ from marketplace.models import (
     Task,
     TaskState,
 )
+from marketplace.totals import per
 from ranking.models import Ballot
 from translation.models import Translation
 from validation.models import Vote
@@ -50,16 +50,11 @@ def faults() -> list[Fault]:
 Checks = Iterator[tuple[str, QuerySet[Any]]]
 
 
-def _per_campaign(rows: QuerySet[Any], total: Sum | Count) -> Coalesce:
-    grouped = rows.filter(campaign=OuterRef("pk")).values("campaign").annotate(result=total)
-    return Coalesce(Subquery(grouped.values("result")), 0)
-
-
 def _money() -> Checks:
     held = Lease.objects.filter(state=LeaseState.HELD)
     budgets = Budget.objects.alias(
-        used=_per_campaign(LedgerEntry.objects.all(), Sum("amount")) + _per_campaign(held, Sum("price")),
-        open=_per_campaign(Segment.objects.filter(status__in=UNDER_WAY), Count("pk")),
+        used=per("campaign", LedgerEntry.objects.all(), Sum("amount")) + per("campaign", held, Sum("price")),
+        open=per("campaign", Segment.objects.filter(status__in=UNDER_WAY), Count("pk")),
     )
     yield "Spent plus reserved exceeds the budget", budgets.filter(used__gt=F("total"))
     yield "The budget's running total differs from its ledger and leases", budgets.exclude(committed=F("used"))

@@ -9,11 +9,12 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import Aggregate, Count, F, FloatField, Func, Max, OuterRef, Q, QuerySet, Subquery, Sum, Value
+from django.db.models import Count, F, FloatField, Func, Max, OuterRef, Q, QuerySet, Sum, Value
 from django.db.models.functions import Coalesce, Least, TruncMinute
 
 from marketplace import clock
 from marketplace.models import Campaign, Lease, LeaseKind, LeaseState, LedgerEntry, Member
+from marketplace.totals import per
 from workflow.jobs import TURN_SECONDS
 from workflow.reports.models import Subtotal, Tally
 
@@ -75,14 +76,9 @@ def of(members: QuerySet[Member]) -> list[Tally]:
 
 def with_earned(members: QuerySet[Member]) -> QuerySet[Any]:
     """Each with what it has `earned`, in one statement."""
-
-    def of_each(rows: QuerySet[Any], figure: Aggregate) -> Coalesce:
-        own = rows.filter(member=OuterRef("pk")).values("member")
-        return Coalesce(Subquery(own.annotate(figure=figure).values("figure")), 0)
-
     stored, later = Tally.objects.all(), LedgerEntry.objects.filter(pk__gt=OuterRef("summed_until"))
-    members = members.alias(summed_until=of_each(stored, Max("last_entry")))
-    return members.annotate(earned=of_each(stored, Sum("paid")) + of_each(later, Sum("amount")))
+    members = members.alias(summed_until=per("member", stored, Max("last_entry")))
+    return members.annotate(earned=per("member", stored, Sum("paid")) + per("member", later, Sum("amount")))
 
 
 def payments(campaign: Campaign) -> tuple[QuerySet[Subtotal], QuerySet[LedgerEntry]]:
