@@ -86,7 +86,7 @@ def _execute(database: Any, sql: str, values: list[Any], *, may_wait: bool = Fal
 
 def _call_with_placeholders(build: Callable[..., R], shape: dict[str, Any]) -> R:
     parameters = inspect.signature(build).parameters.values()
-    kinds = [parameter.annotation for parameter in parameters if parameter.kind != parameter.KEYWORD_ONLY]
+    kinds = [parameter.annotation for parameter in parameters if parameter.kind == parameter.POSITIONAL_OR_KEYWORD]
     return build(*(_Placeholder(position, kind) for position, kind in enumerate(kinds)), **shape)
 
 

@@ -6,7 +6,7 @@ from random import Random
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from marketplace import compiled
-from marketplace.models import GOLD_FOR_ROLE, Campaign, GoldKind, GoldState, GoldUnit, Lease, Role, Standing
+from marketplace.models import GOLD_FOR_ROLE, Campaign, GoldState, GoldUnit, Lease, Role, Standing
 
 LOWEST_FINGERPRINT = -(2**63)
 
@@ -52,16 +52,10 @@ def _first_unseen(campaign_id: int, member_id: int, start: int, *, role: str, an
     return (units.filter(answer=answer) if answer else units)[:1]
 
 
-def draw(standing: Standing, share: float) -> GoldUnit | None:
-    """A unit, `share` of the time. Yes is as likely as no, however lopsided the gold is."""
-    chance = dice(standing)
-    if chance.random() >= share:
-        return None
+def draw(standing: Standing, answer: str, chance: Random) -> GoldUnit | None:
+    """An unseen unit with this known answer, or with any if it is empty."""
     # Fingerprints are spread evenly, so the first one after a random point is a random unit.
-    point = chance.randrange(LOWEST_FINGERPRINT, -LOWEST_FINGERPRINT)
-    wanted = chance.choice(["yes", "no"]) if GOLD_FOR_ROLE[standing.role] == GoldKind.PAIR else ""
-    for answer, start in [(wanted, point), (wanted, LOWEST_FINGERPRINT), ("", LOWEST_FINGERPRINT)]:
+    for start in (chance.randrange(LOWEST_FINGERPRINT, -LOWEST_FINGERPRINT), LOWEST_FINGERPRINT):
         if units := _first_unseen(standing.campaign_id, standing.member_id, start, role=standing.role, answer=answer):
-            break
-    standing.out_of_gold = not units
-    return compiled.first(units)
+            return units[0]
+    return None

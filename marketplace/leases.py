@@ -10,7 +10,18 @@ from django.utils.translation import gettext as _
 
 from marketplace import budget, clock, compiled, queue
 from marketplace.errors import Refused
-from marketplace.models import Campaign, GoldUnit, Lease, LeaseKind, LeaseState, Member, Standing, Task, TaskState
+from marketplace.models import (
+    Campaign,
+    GoldUnit,
+    Lease,
+    LeaseKind,
+    LeaseState,
+    Member,
+    Segment,
+    Standing,
+    Task,
+    TaskState,
+)
 
 
 def deadline(campaign: Campaign) -> datetime:
@@ -113,6 +124,15 @@ def release(leases: Sequence[Lease]) -> None:
     tasks.filter(queued_at__gte=F("created_at")).update(queued_at=now)
     tasks.update(state=TaskState.OPEN)
     budget.release(leases[0].campaign_id, sum(lease.price for lease in leases))
+
+
+def bar(skipped: Lease, segment: Segment) -> None:
+    """Count the skip of a test as a skip of the segment that it was made from."""
+    now = clock.now()
+    common = {"campaign_id": skipped.campaign_id, "segment": segment, "role": skipped.role}
+    task = Task.objects.create(**common, state=TaskState.CANCELLED, queued_at=now)
+    ended = {"state": LeaseState.SKIPPED, "ended_at": now}
+    Lease.objects.create(**common, **ended, member_id=skipped.member_id, kind=LeaseKind.TASK, price=0, task=task)
 
 
 def release_expired(campaign: Campaign) -> int:

@@ -3,11 +3,13 @@
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
 
+from django.db.models import F
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from marketplace import clock, events, regions
+from marketplace import clock, events, quiz, regions
 from marketplace.errors import Refused
-from marketplace.models import GOLD_FOR_ROLE, Action, Campaign, Invitation, Member, Role, Standing, User
+from marketplace.models import GOLD_FOR_ROLE, Action, Campaign, Invitation, Member, Role, Standing, StandingStatus, User
 from marketplace.models.people import new_pseudonym
 from marketplace.transactions import transactional
 
@@ -21,13 +23,27 @@ class Survey:
     country: str = ""
 
 
+MAX_PLACES = 1_000_000
+
+
 @transactional
-def invite(campaign: Campaign, roles: Collection[str], actor: User | None = None, label: str = "") -> Invitation:
+def invite(
+    campaign: Campaign,
+    roles: Collection[str],
+    actor: User | None = None,
+    label: str = "",
+    *,
+    team: bool = False,
+    places: int | None = None,
+) -> Invitation:
+    """A link for the admin's team or for strangers, which `places` people may use, or any number."""
     if not roles or not set(roles) <= set(Role.values):
         raise Refused("bad_roles", f"Choose one or more of the roles {', '.join(Role.values)}.")
+    if places is not None and not 1 <= places <= MAX_PLACES:
+        raise Refused("bad_places", f"A link can have from 1 to {MAX_PLACES:,} places.")
     ordered = [role for role in Role.values if role in roles]
-    events.log(campaign, Action.INVITED, actor, roles=ordered, label=label)
-    return Invitation.objects.create(campaign=campaign, roles=ordered, label=label)
+    events.log(campaign, Action.INVITED, actor, roles=ordered, label=label, team=team, places=places)
+    return Invitation.objects.create(campaign=campaign, roles=ordered, label=label, team=team, places=places)
 
 
 @transactional
@@ -51,18 +67,50 @@ def join(invitation: Invitation, user: User, survey: Survey, address: str = "", 
     member, is_new = Member.objects.get_or_create(campaign=campaign, user=user, defaults=details | asdict(survey))
     member = lock(pk=member.pk)
     regions.note_address(member, address)
+    if adds_nothing(invitation, member):
+        return member
+    if not Invitation.objects.open().filter(pk=invitation.pk).update(uses=F("uses") + 1):
+        raise Refused("invitation_full", _("All the places on this invitation are taken."))
     for role in invitation.roles:
         _add_role(member, role)
     if is_new:
         events.log(campaign, Action.JOINED, member=member, roles=invitation.roles)
+    if invitation.team or member.team:
+        vouch_for(member)
+    elif is_new and user.browser:
+        _match_browser(member, user.browser)
     return member
+
+
+def adds_nothing(invitation: Invitation, member: Member) -> bool:
+    has_roles = member.standings.filter(role__in=invitation.roles).count() == len(invitation.roles)
+    return has_roles and (member.team or not invitation.team)
+
+
+def vouch_for(member: Member, actor: User | None = None) -> None:
+    """Put a locked member in the team, with no quiz in any role. A suspension is for the caller to lift."""
+    if not member.team:
+        member.team, member.voter = True, None
+        member.save(update_fields=["team", "voter"])
+        events.log(member.campaign, Action.TEAM_CHANGED, actor, member=member, team=True)
+    for role in member.standings.filter(status=StandingStatus.QUIZ).values_list("role", flat=True):
+        quiz.abandon(member, role)
+    member.standings.filter(status=StandingStatus.QUIZ).update(status=StandingStatus.TRUSTED, out_of_gold=False)
+    member.standings.update(available=True, active_at=Coalesce("active_at", clock.now()))
+
+
+def _match_browser(member: Member, browser: str) -> None:
+    alike = member.campaign.members.filter(user__browser=browser, team=False).order_by("pk")
+    if len(found := list(alike.values_list("pk", "voter"))) > 1:
+        member.voter = found[0][1] or found[0][0]
+        Member.objects.filter(pk__in=[pk for pk, _voter in found], voter=None).update(voter=member.voter)
 
 
 def _add_role(member: Member, role: str) -> None:
     if member.standings.filter(role=role).exists():
         return
     # A role with the same gold carries its record over, so that a second link is no second chance.
-    shared = ("status", "suspension", "restored_at", "gold_right", "gold_answered", "out_of_gold")
+    shared = ("status", "suspension", "restored_at", "gold_right", "gold_answered", "out_of_gold", "test_due")
     record = member.standings.filter(role__in=roles_sharing_gold(role)).values(*shared).first() or {}
     active_at = None if regions.region_problem(member, role) else clock.now()
     Standing.objects.create(campaign=member.campaign, member=member, role=role, active_at=active_at, **record)

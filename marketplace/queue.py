@@ -7,17 +7,19 @@ and whenever a task jumps the queue, it reads from the head again.
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
-from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
-from marketplace import clock, compiled
+from marketplace import availability, clock, compiled
 from marketplace.models import (
     UNDER_WAY,
     Campaign,
     Lease,
     LeaseKind,
     LeaseState,
+    Member,
+    Method,
     Role,
     Segment,
     Standing,
@@ -27,6 +29,7 @@ from marketplace.models import (
 )
 
 BOOKMARK_LIFE = timedelta(minutes=1)
+OLDEST_READ = 100
 HEAD = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -85,26 +88,56 @@ def _bars(role: str, subject: OuterRef | int, repeat: bool) -> Q:
     return bars
 
 
-def _open_to(member_id: int, role: str, *, repeat: bool = False) -> QuerySet[Task]:
-    met = Lease.objects.filter(_bars(role, OuterRef("subject"), repeat), segment=OuterRef("segment"), member=member_id)
-    tasks = Task.objects.filter(~Exists(met), role=role, state=TaskState.OPEN).exclude(author=member_id)
+def _open_to(member_id: int, role: str, *, shares_voter: bool, repeat: bool = False) -> QuerySet[Task]:
+    bars = _bars(role, OuterRef("subject"), repeat)
+    tasks = Task.objects.filter(role=role, state=TaskState.OPEN)
+    if shares_voter:
+        voter = Subquery(Member.objects.filter(pk=member_id).values("voter"))
+        in_other_hands = Q(state=LeaseState.HELD, role=role) & ~Q(member=member_id)
+        met = Lease.objects.filter(bars | in_other_hands, segment=OuterRef("segment"), member__voter=voter)
+        tasks = tasks.filter(~Exists(met), ~Exists(Member.objects.filter(pk=OuterRef("author"), voter=voter)))
+    else:
+        met = Lease.objects.filter(bars, segment=OuterRef("segment"), member=member_id)
+        tasks = tasks.filter(~Exists(met)).exclude(author=member_id)
+    if role == Role.TRANSLATOR:
+        tasks = tasks.filter(_could_be_validated(member_id))
     # Skipping locked rows sends workers who ask at once to different tasks.
     return tasks.select_for_update(of=["self"], no_key=True, skip_locked=True)
 
 
-@compiled.select
-def _first_queued(campaign_id: int, member_id: int, since: datetime, *, role: str) -> QuerySet[Task]:
-    return _open_to(member_id, role).filter(campaign=campaign_id, queued_at__gte=since).order_by("queued_at", "pk")[:1]
+def _could_be_validated(translator_id: int) -> Q:
+    """False for a task whose segment has been skipped by validators, and by all of them but this translator."""
+    skips = Lease.objects.filter(state=LeaseState.SKIPPED)
+    validators = Standing.objects.filter(campaign=OuterRef("campaign"), role=Role.VALIDATOR)
+    has_skipped = Exists(skips.filter(segment=OuterRef(OuterRef("segment")), member=OuterRef("member")))
+    others = validators.filter(~has_skipped, available=True).exclude(status=StandingStatus.SUSPENDED)
+    skipped = skips.filter(
+        segment=OuterRef("segment"), member__standings__role=Role.VALIDATOR, campaign__method=Method.CYCLES
+    )
+    return Q(~Exists(skipped)) | Q(Exists(others.exclude(member=translator_id)))
+
+
+def _asker(standing: Standing) -> dict[str, Any]:
+    return {"role": standing.role, "shares_voter": bool(standing.member.voter)}
+
+
+def _in_order(tasks: QuerySet[Task], campaign_id: int) -> QuerySet[Task]:
+    return tasks.filter(campaign=campaign_id).order_by("queued_at", "pk")
 
 
 @compiled.select
-def _first_before(campaign_id: int, member_id: int, until: datetime, *, role: str) -> QuerySet[Task]:
-    return _open_to(member_id, role).filter(campaign=campaign_id, queued_at__lte=until).order_by("queued_at", "pk")[:1]
+def _first_queued(campaign_id: int, member_id: int, since: datetime, **asker: Any) -> QuerySet[Task]:
+    return _in_order(_open_to(member_id, **asker), campaign_id).filter(queued_at__gte=since)[:1]
 
 
 @compiled.select
-def _first_in_segment(segment_id: int, member_id: int, *, role: str) -> QuerySet[Task]:
-    return _open_to(member_id, role).filter(segment=segment_id)[:1]
+def _first_before(campaign_id: int, member_id: int, until: datetime, **asker: Any) -> QuerySet[Task]:
+    return _in_order(_open_to(member_id, **asker), campaign_id).filter(queued_at__lte=until)[:1]
+
+
+@compiled.select
+def _first_in_segment(segment_id: int, member_id: int, **asker: Any) -> QuerySet[Task]:
+    return _open_to(member_id, **asker).filter(segment=segment_id)[:1]
 
 
 def has_bookmark(standing: Standing) -> bool:
@@ -114,90 +147,110 @@ def has_bookmark(standing: Standing) -> bool:
 
 def from_bookmark(standing: Standing) -> Task | None:
     since = standing.bookmark or HEAD
-    return compiled.first(_first_queued(standing.campaign_id, standing.member_id, since, role=standing.role))
+    return compiled.first(_first_queued(standing.campaign_id, standing.member_id, since, **_asker(standing)))
 
 
 def from_head(standing: Standing) -> Task | None:
     standing.scanned_at = clock.now()
-    return compiled.first(_first_queued(standing.campaign_id, standing.member_id, HEAD, role=standing.role))
+    return compiled.first(_first_queued(standing.campaign_id, standing.member_id, HEAD, **_asker(standing)))
 
 
 def queued_before(standing: Standing, moment: datetime) -> Task | None:
     """A task that has waited since `moment` or longer."""
-    return compiled.first(_first_before(standing.campaign_id, standing.member_id, moment, role=standing.role))
+    return compiled.first(_first_before(standing.campaign_id, standing.member_id, moment, **_asker(standing)))
 
 
 def in_segment(standing: Standing, segment: Segment) -> Task | None:
-    return compiled.first(_first_in_segment(segment.pk, standing.member_id, role=standing.role))
+    return compiled.first(_first_in_segment(segment.pk, standing.member_id, **_asker(standing)))
 
 
 def same_question(lease: Lease) -> Task | None:
     """A free task that the answer to an expired lease would fill."""
-    tasks = _open_to(lease.member_id, lease.role, repeat=True)
+    tasks = _open_to(lease.member_id, lease.role, shares_voter=bool(lease.member.voter), repeat=True)
     return tasks.filter(segment=lease.segment_id, subject=lease.subject).first()
 
 
+def left_by(standing: Standing, others: QuerySet[Standing]) -> Task | None:
+    """One of the oldest tasks that none of the `others` may take."""
+    campaign_id, role = standing.campaign_id, standing.role
+    oldest = _in_order(Task.objects.filter(role=role, state=TaskState.OPEN), campaign_id).values("pk")[:OLDEST_READ]
+    tasks = _open_to(standing.member_id, **_asker(standing)).filter(pk__in=oldest)
+    return tasks.filter(~_takers(others, role, repeat=False)).order_by("queued_at", "pk").first()
+
+
 def second_try(standing: Standing) -> Task | None:
-    """A segment that this translator has tried before, and that no new translator is present for."""
-    since = _lately(standing.member.campaign)
-    return compiled.first(_first_without_newcomer(standing.campaign_id, standing.member_id, since))
+    """A segment that this translator has tried before. A stranger gets it only if no new translator is about to."""
+    asker = _asker(standing) | {"waits": not standing.member.team}
+    since = availability.lately(standing.member.campaign)
+    return compiled.first(_first_to_retry(standing.campaign_id, standing.member_id, since, **asker))
 
 
 @compiled.select
-def _first_without_newcomer(campaign_id: int, member_id: int, since: datetime) -> QuerySet[Task]:
-    tasks = _open_to(member_id, Role.TRANSLATOR, repeat=True).filter(campaign=campaign_id)
-    newcomers = _takers(_present(campaign_id, Role.TRANSLATOR, since), Role.TRANSLATOR, repeat=False)
-    return tasks.filter(~newcomers).order_by("queued_at", "pk")[:1]
+def _first_to_retry(campaign_id: int, member_id: int, since: datetime, *, waits: bool, **asker: Any) -> QuerySet[Task]:
+    tasks = _in_order(_open_to(member_id, **asker, repeat=True), campaign_id)
+    if not waits:
+        return tasks[:1]
+    # Whoever has asked since it was queued, and got nothing, evidently cannot take it.
+    may_take = Q(active_at__lte=OuterRef("queued_at")) | Q(leased_at__gte=F("active_at"))
+    present = availability.counted_on(campaign_id, Role.TRANSLATOR, since).filter(may_take, active_at__gte=since)
+    return tasks.filter(Q(queued_at__lt=since) | Q(~_takers(present, Role.TRANSLATOR, repeat=False)))[:1]
 
 
-def present(campaign: Campaign, role: str, since: datetime | None = None) -> QuerySet[Standing]:
-    """Workers who have asked for work lately, or `since`, and may have it."""
-    return _present(campaign.pk, role, since or _lately(campaign))
-
-
-def _lately(campaign: Campaign) -> datetime:
-    return clock.now() - timedelta(minutes=campaign.presence_minutes)
-
-
-def _present(campaign_id: int, role: str, since: datetime) -> QuerySet[Standing]:
-    recent = Standing.objects.filter(campaign=campaign_id, role=role, active_at__gte=since, filtered=False)
-    return recent.exclude(status=StandingStatus.SUSPENDED)
-
-
-def someone_could_answer(segment: Segment, wanted: Wanted, since: datetime) -> bool:
-    """Whether a worker has asked for work since then whom nothing bars from this question."""
+def able_to_answer(segment: Segment, wanted: Wanted, most: int = availability.MOST_COUNTED) -> set[int]:
+    """Up to `most` of the voters whom the campaign counts on, and whom nothing bars from this question."""
     question = (segment.campaign_id, segment.pk, wanted.subject, wanted.author_id or 0)
-    return bool(_first_able(*question, since, role=wanted.role))
+    return set(_able(*question, availability.lately(segment.campaign), role=wanted.role, most=most))
 
 
 @compiled.select
-def _first_able(
-    campaign_id: int, segment_id: int, subject: int, author_id: int, since: datetime, *, role: str
+def _able(
+    campaign_id: int, segment_id: int, subject: int, author_id: int, since: datetime, *, role: str, most: int
 ) -> QuerySet[Standing, int]:
-    met = Lease.objects.filter(_bars(role, subject, True), segment=segment_id, member=OuterRef("member"))
-    able = _present(campaign_id, role, since).filter(~Exists(met)).exclude(member=author_id)
-    return able.values_list("pk", flat=True)[:1]
+    able = _unbarred(availability.counted_on(campaign_id, role, since), role, segment_id, subject, author_id, True)
+    return able.values_list(availability.VOTER, flat=True).distinct()[:most]
 
 
-def unreachable(campaign: Campaign, role: Role, since: datetime | None = None) -> QuerySet[Task]:
-    """Open tasks that no present worker may take."""
-    takers = _takers(present(campaign, role, since), role, repeat=True)
-    return campaign.tasks.filter(~takers, role=role, state=TaskState.OPEN)
+def nobody_will_answer(segment: Segment, wanted: Wanted) -> bool:
+    return not able_to_answer(segment, wanted, 1) and not availability.expects_more(segment.campaign, wanted.role)
+
+
+def takers_of(task: Task) -> QuerySet[Standing]:
+    workers = availability.workers(task.campaign, task.role)
+    return _unbarred(workers, task.role, task.segment_id, task.subject, task.author_id or 0, True)
+
+
+def _unbarred(
+    workers: QuerySet[Standing], role: str, segment: Any, subject: Any, author: Any, repeat: bool
+) -> QuerySet[Standing]:
+    """The question is given by its values, or by references that reach it from two queries further in."""
+    is_same_voter = Q(member=OuterRef("member")) | Q(member__voter=OuterRef("member__voter"))
+    met = Lease.objects.filter(_bars(role, subject, repeat), is_same_voter, segment=segment)
+    is_author = Member.objects.filter(Q(pk=OuterRef("member")) | Q(voter=OuterRef("member__voter")), pk=author)
+    return workers.filter(~Exists(met), ~Exists(is_author))
+
+
+def _takers(workers: QuerySet[Standing], role: str, *, repeat: bool) -> Exists:
+    """Whether one of the workers may take the outer query's task."""
+    segment, subject, author = (OuterRef(OuterRef(name)) for name in ("segment", "subject", "author"))
+    return Exists(_unbarred(workers, role, segment, subject, author, repeat))
+
+
+def _with_takers(campaign: Campaign, role: str, workers: QuerySet[Standing] | None) -> QuerySet[Task]:
+    workers = availability.workers(campaign, role) if workers is None else workers
+    return campaign.tasks.filter(role=role, state=TaskState.OPEN).alias(has_taker=_takers(workers, role, repeat=True))
+
+
+def reachable(campaign: Campaign, role: str) -> QuerySet[Task]:
+    return _with_takers(campaign, role, None).filter(has_taker=True)
+
+
+def unreachable(campaign: Campaign, role: str, workers: QuerySet[Standing] | None = None) -> QuerySet[Task]:
+    """Open tasks that nobody may take, among the `workers` or else among all who are counted on."""
+    return _with_takers(campaign, role, workers).filter(has_taker=False)
 
 
 def needs_newcomer(campaign: Campaign, role: str) -> bool:
     """Whether a task is open that no present worker may take who is trusted, or is sitting the quiz now."""
     sitting = campaign.leases.filter(state=LeaseState.HELD, kind=LeaseKind.QUIZ, expires_at__gt=clock.now())
-    ready = present(campaign, role).filter(Q(status=StandingStatus.TRUSTED) | Q(member__in=sitting.values("member")))
-    return campaign.tasks.filter(~_takers(ready, role, repeat=True), role=role, state=TaskState.OPEN).exists()
-
-
-def _takers(workers: QuerySet[Standing], role: str, *, repeat: bool) -> Exists:
-    """Whether one of the workers may take the outer query's task."""
-    met = Lease.objects.filter(
-        _bars(role, OuterRef(OuterRef("subject")), repeat),
-        segment=OuterRef(OuterRef("segment")),
-        member=OuterRef("member"),
-    )
-    author = Coalesce(OuterRef("author"), 0, output_field=BigIntegerField())
-    return Exists(workers.filter(~Exists(met)).exclude(member=author))
+    is_ready = Q(status=StandingStatus.TRUSTED) | Q(member__in=sitting.values("member"))
+    return unreachable(campaign, role, availability.present(campaign, role).filter(is_ready)).exists()

@@ -1,13 +1,13 @@
 """The quiz that comes before paid work. One lease holds its whole pay; each question is a free lease."""
 
 from collections import Counter
+from collections.abc import Mapping
 from random import Random
 
 from marketplace import gold, leases
 from marketplace.models import (
     GOLD_FOR_ROLE,
     Campaign,
-    GoldUnit,
     Lease,
     LeaseKind,
     Member,
@@ -49,25 +49,15 @@ def hold_pay(standing: Standing, held: list[Lease]) -> Lease | None:
     return leases.take(standing, LeaseKind.QUIZ, price(campaign, standing.role))
 
 
-def choose_question(standing: Standing, record: list[Mark]) -> GoldUnit | None:
-    """The next unit of a quiz that is as balanced as the gold allows. None if too few are left."""
-    left = questions_left(standing.member.campaign, record)
-    unseen = gold.unseen_by_answer(standing)
-    if sum(map(len, unseen.values())) < left:
-        return None
-    chance = gold.dice(standing)
+def next_answer(supply: Mapping[str, int], record: list[Mark], left: int, chance: Random) -> str:
+    """The next known answer of a quiz that is as balanced as the supply of questions, by answer, allows."""
     asked = Counter(mark.known_answer for mark in record if mark.in_quiz)
-    # Drawing from the whole remainder keeps the order from alternating.
-    answer = chance.choice(_balanced_remainder(unseen, asked, left, chance))
-    return GoldUnit.objects.get(pk=chance.choice(unseen[answer]))
-
-
-def _balanced_remainder(unseen: dict[str, list[int]], asked: Counter[str], left: int, chance: Random) -> list[str]:
     planned: Counter[str] = Counter()
-    for _ in range(left):
-        available = [answer for answer in sorted(unseen) if planned[answer] < len(unseen[answer])]
+    for _ in range(min(left, sum(supply.values()))):
+        available = [answer for answer in sorted(supply) if planned[answer] < supply[answer]]
         planned[min(available, key=lambda answer: (asked[answer] + planned[answer], chance.random()))] += 1
-    return list(planned.elements())
+    # Drawing from the whole remainder keeps the order from alternating.
+    return chance.choice(list(planned.elements()))
 
 
 def abandon(member: Member, role: str) -> None:

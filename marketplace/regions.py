@@ -46,7 +46,7 @@ def note_address(member: Member, address: str) -> None:
 
 def region_problem(member: Member, role: str) -> RegionProblem | None:
     allowed = member.campaign.countries.get(role)
-    if not allowed or member.admitted:
+    if not allowed or member.admitted or member.team:
         return None
     if member.country not in allowed:
         return RegionProblem.DECLARED

@@ -10,8 +10,10 @@ from marketplace import clock, compiled, events
 from marketplace.evidence import MISSED, RIGHT, fails_quiz, misses_too_much
 from marketplace.models import (
     GOLD_FOR_ROLE,
+    KINDS_ON_RECORD,
     Action,
     GoldAnswer,
+    GoldKind,
     GoldState,
     Member,
     Standing,
@@ -19,6 +21,8 @@ from marketplace.models import (
     Suspension,
     User,
 )
+
+FIRST_HIDDEN_TESTS = 2
 
 
 @dataclass(frozen=True)
@@ -35,8 +39,9 @@ def marks(member: Member, role: str) -> list[Mark]:
 
 
 @compiled.select
-def _gold_answers(member_id: int, *, kind: str) -> QuerySet[GoldAnswer, tuple[str, str, bool, datetime]]:
-    answers = GoldAnswer.objects.filter(member=member_id, gold__kind=kind).exclude(gold__state=GoldState.RETIRED)
+def _gold_answers(member_id: int, *, kind: GoldKind) -> QuerySet[GoldAnswer, tuple[str, str, bool, datetime]]:
+    answers = GoldAnswer.objects.filter(member=member_id, gold__kind__in=KINDS_ON_RECORD[kind])
+    answers = answers.exclude(gold__state=GoldState.RETIRED)
     return answers.order_by("pk").values_list("gold__answer", "given", "in_quiz", "created_at")
 
 
@@ -45,23 +50,35 @@ def sharing_gold(standings: Iterable[Standing], role: str) -> list[Standing]:
 
 
 def rescore(standing: Standing, record: list[Mark]) -> bool:
-    """Count the record, and suspend the worker if it calls for that. True if it did."""
+    """Count the record, and suspend a stranger if it calls for that. True if it did."""
     standing.gold_right, standing.gold_answered = sum(mark.is_right for mark in record), len(record)
-    compiled.save(standing, "gold_right", "gold_answered")
+    standing.test_due = test_due(record, is_team=standing.member.team)
+    compiled.save(standing, "gold_right", "gold_answered", "test_due")
+    if standing.member.team:
+        return False
     if standing.status == StandingStatus.QUIZ and _failed_quiz(standing, record):
         suspend(standing, Suspension.QUIZ)
-    elif standing.status == StandingStatus.TRUSTED and _is_careless(standing, record):
+    elif standing.status == StandingStatus.TRUSTED and is_careless(standing, record):
         suspend(standing, Suspension.GOLD)
     else:
         return False
     return True
 
 
+def test_due(record: list[Mark], *, is_team: bool) -> str:
+    """The known answer to try them on soon. A miss is followed up, so that a habit shows in a few answers."""
+    hidden = [mark for mark in record if not mark.in_quiz]
+    if hidden and not hidden[-1].is_right:
+        return hidden[-1].known_answer
+    # Saying yes to everything is the cheat that pays, and a quiz is sat with more care than the work after it.
+    return "no" if not is_team and sum(mark.known_answer == "no" for mark in hidden) < FIRST_HIDDEN_TESTS else ""
+
+
 def lift_if_wrong(standing: Standing, record: list[Mark]) -> bool:
     """After gold was corrected or retired: undo a suspension that the record no longer supports."""
     if standing.suspension == Suspension.QUIZ and not _failed_quiz(standing, record):
         _change(standing, StandingStatus.QUIZ, Action.RESTORED, cause="gold_corrected")
-    elif standing.suspension == Suspension.GOLD and not _is_careless(standing, record):
+    elif standing.suspension == Suspension.GOLD and not is_careless(standing, record):
         _change(standing, StandingStatus.TRUSTED, Action.RESTORED, cause="gold_corrected")
     else:
         return False
@@ -74,7 +91,7 @@ def _failed_quiz(standing: Standing, record: list[Mark]) -> bool:
     return fails_quiz(quiz.count(False), max(campaign.quiz_size, len(quiz)), campaign.tolerated_miss_percent)
 
 
-def _is_careless(standing: Standing, record: list[Mark]) -> bool:
+def is_careless(standing: Standing, record: list[Mark]) -> bool:
     counted = (mark for mark in record if not standing.restored_at or mark.at > standing.restored_at)
     sequence = "".join(RIGHT if mark.is_right else MISSED for mark in counted)
     return misses_too_much(sequence, standing.member.campaign.tolerated_miss_percent)

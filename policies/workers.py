@@ -1,5 +1,6 @@
 """Whom to ask first, and how often to test them, given ratings between 0 and 1."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 # Everyone is let in for this many answers, whatever their first ones look like.
@@ -33,6 +34,12 @@ def clearly_better_above(own: Estimate) -> float:
 def wait_behind(other_mean: float, own: Estimate) -> float:
     """The share of the head start for which work is kept for the other. The circle widens from the best down."""
     return min(max((other_mean - clearly_better_above(own)) / FULL_LEAD, 0), 1)
+
+
+def first_served(at_work: Sequence[Estimate]) -> int:
+    """The place of the worker who is kept waiting least for a task that all may take; of equals, the first to come."""
+    best = max(rating.mean for rating in at_work)
+    return min(range(len(at_work)), key=lambda place: wait_behind(best, at_work[place]))
 
 
 def gold_factor(own: Estimate, *, gold_tests_the_work: bool) -> float:

@@ -4,7 +4,7 @@ from itertools import count
 
 from marketplace import people
 from marketplace.amounts import to_millionths
-from marketplace.models import Lease, Role, Segment, User
+from marketplace.models import GoldUnit, Lease, Role, Segment, User
 from marketplace.text import fingerprint
 from workflow import campaigns, gold, work
 from workflow.answers import Answer
@@ -43,7 +43,9 @@ def add_gold(campaign, how_many):
 
 
 def knows(translation):
-    return "ocupada" not in translation
+    """As someone who reads both languages, and so sees through a decoy too."""
+    is_decoy = any([translation] == unit.candidates for unit in GoldUnit.objects.filter(kind="generated", answer="no"))
+    return "ocupada" not in translation and not is_decoy
 
 
 def make_campaign(segments=3, budget="100", gold_units=0, launch=True, manager=None, **settings):
@@ -58,11 +60,11 @@ def make_campaign(segments=3, budget="100", gold_units=0, launch=True, manager=N
 
 
 class Worker:
-    def __init__(self, campaign, *roles, country="", address=""):
+    def __init__(self, campaign, *roles, country="", address="", team=False, browser=""):
         self.campaign, self.address = campaign, address
         self.roles = roles or (Role.TRANSLATOR, Role.VALIDATOR)
-        self.user = User.objects.create(username=f"worker{next(_numbers)}")
-        invitation = people.invite(campaign, self.roles)
+        self.user = User.objects.create(username=f"worker{next(_numbers)}", browser=browser)
+        invitation = people.invite(campaign, self.roles, team=team)
         pseudonym = f"w{campaign.members.count() + 1:010}"
         self.member = people.join(invitation, self.user, people.Survey(country=country), address, pseudonym)
 
@@ -71,6 +73,10 @@ class Worker:
 
     def next(self, role=None):
         return work.next_task(self.user, self.campaign.pk, role or self.roles[0], self.address)
+
+    def work(self):
+        """As by the Work button."""
+        return work.next_task(self.user, self.campaign.pk, None, self.address)
 
     def submit(self, assignment, **answer):
         return work.submit(self.user, self.campaign.pk, assignment.lease, Answer(**answer))
@@ -100,5 +106,5 @@ class Worker:
         return receipt
 
 
-def validators(campaign, how_many=5):
-    return [Worker(campaign, Role.VALIDATOR) for _ in range(how_many)]
+def validators(campaign, how_many=5, **options):
+    return [Worker(campaign, Role.VALIDATOR, **options) for _ in range(how_many)]

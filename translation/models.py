@@ -20,7 +20,9 @@ class Origin(models.TextChoices):
 
 class Translation(models.Model):
     segment = models.ForeignKey(Segment, models.CASCADE, related_name="translations", db_index=False)
-    member = models.ForeignKey(Member, models.PROTECT, null=True, blank=True, related_name="translations")
+    member = models.ForeignKey(
+        Member, models.PROTECT, null=True, blank=True, related_name="translations", db_index=False
+    )
     lease = models.OneToOneField(Lease, models.PROTECT, null=True, blank=True, related_name="translation")
     origin = models.CharField(max_length=12, choices=Origin, default=Origin.WORKER)
     text = models.TextField()
@@ -37,6 +39,8 @@ class Translation(models.Model):
     # The segment's text. It stays so while an accepted segment is decided again.
     chosen = models.BooleanField(default=False)
     confidence = models.FloatField(null=True, blank=True)
+    # What its acceptance fell short in: values of `policies.votes.decision.Caveat`, with spaces between.
+    caveats = models.CharField(max_length=100, blank=True, db_default="", default="")
     score = models.FloatField(null=True, blank=True)
     explanation = models.TextField(blank=True)
 
@@ -46,6 +50,7 @@ class Translation(models.Model):
             models.UniqueConstraint(name="one_chosen_translation", fields=["segment"], condition=Q(chosen=True)),
             models.CheckConstraint(name="translation_not_empty", condition=~Q(text="")),
         ]
+        indexes = [models.Index(name="translation_by_member", fields=["member", "id"])]
 
 
 class Reference(models.Model):

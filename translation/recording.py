@@ -1,5 +1,6 @@
 """Storing translations, and choosing a segment's text. Callers hold the segment's lock."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import QuerySet
@@ -85,7 +86,14 @@ def _unchoose(segment_id: int) -> compiled.Update:
     return Translation.objects.filter(segment=segment_id, chosen=True), {"chosen": False}
 
 
-def conclude(translation: Translation, status: TranslationStatus, explanation: str, confidence: float | None) -> None:
+def conclude(
+    translation: Translation,
+    status: TranslationStatus,
+    explanation: str,
+    confidence: float | None,
+    caveats: Iterable[str] = (),
+) -> None:
+    translation.caveats = " ".join(caveats)
     translation.status, translation.explanation, translation.confidence = status, explanation, confidence
     translation.chosen = translation.chosen and status != TranslationStatus.REJECTED
-    compiled.save(translation, "status", "explanation", "confidence", "chosen", "ruled")
+    compiled.save(translation, "status", "explanation", "confidence", "caveats", "chosen", "ruled")

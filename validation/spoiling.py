@@ -53,7 +53,7 @@ def versions(source: str, translation: str, language: str, others: Sequence[str]
     """One version for each fault that this translation allows. `others` translate other sources."""
     language = language.split("-")[0]
     found = [
-        _change_number(source, translation, chance),
+        change_number(source, translation, chance),
         _drop_negation(translation, language),
         _drop_clause(translation, language),
         _take_neighbour(translation, others),
@@ -61,7 +61,7 @@ def versions(source: str, translation: str, language: str, others: Sequence[str]
     return [spoilt for spoilt in found if spoilt]
 
 
-def _change_number(source: str, text: str, chance: Random) -> Spoilt | None:
+def change_number(source: str, text: str, chance: Random) -> Spoilt | None:
     in_source = {int(digits) for digits in _PLAIN_NUMBER.findall(source)}
     # Nought and one take other grammar than the rest.
     numbers = [match for match in _PLAIN_NUMBER.finditer(text) if int(match[0]) in in_source - {0, 1}]

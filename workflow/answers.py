@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from marketplace import clock, leases, quiz, segments
 from marketplace import standing as records
 from marketplace.errors import Refused
-from marketplace.models import UNDER_WAY, Flag, Lease, LeaseKind, LeaseState, StandingStatus
+from marketplace.models import UNDER_WAY, Flag, GoldKind, Lease, LeaseKind, LeaseState, StandingStatus
 from marketplace.typed import MAX_REASON, storable
 from ranking import ballots
 from translation import recording
@@ -146,9 +146,20 @@ def skip(desk: Desk, lease: Lease, flag: str) -> None:
         raise Refused("quiz", _("A quiz question cannot be skipped."))
     if lease.state in (LeaseState.ANSWERED, LeaseState.SKIPPED):
         return
-    # They may hold the segment in another role too, or again after this lease ran out.
+    segment_id = lease.segment_id or _segment_shown(lease)
     held = leases.held_by(desk.member)
-    leases.release([one for one in held if one == lease or (one.segment_id and one.segment_id == lease.segment_id)])
+    segment = segments.lock(desk.campaign, segment_id) if segment_id else None
+    # They may hold the segment in another role too, or again after this lease ran out.
+    leases.release([one for one in held if one == lease or (segment and one.segment_id == segment.pk)])
     Lease.objects.filter(pk=lease.pk).update(state=LeaseState.SKIPPED, ended_at=clock.now())
+    if segment and not lease.segment_id:
+        leases.bar(lease, segment)
+    if segment and segment.status in UNDER_WAY:
+        rules_of(desk.campaign).advance(segment, recording.of_segment(segment.pk))
     if flag.strip():
         Flag.objects.create(campaign=desk.campaign, lease=lease, reason=storable(flag, MAX_REASON))
+
+
+def _segment_shown(lease: Lease) -> int | None:
+    """To the worker, a generated test was this segment. Showing it again would tell on the test."""
+    return lease.gold.segment_id if lease.gold and lease.gold.kind == GoldKind.GENERATED else None

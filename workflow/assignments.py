@@ -75,6 +75,9 @@ class Reason(StrEnum):
     ALL_TAKEN = "all_taken"
     HELD_BACK = "held_back"
     SHARE = "share"
+    AWAITING_VOTES = "awaiting_votes"
+    NO_VALIDATORS = "no_validators"
+    NOTHING_LEFT = "nothing_left"
     FINISHED = "finished"
     STUDY_DONE = "study_done"
 
@@ -94,6 +97,9 @@ _MESSAGES = {
     Reason.ALL_TAKEN: _("All the tasks that you may do are taken. More appear as others work."),
     Reason.HELD_BACK: _("Workers with a stronger record here go first. There will be tasks for you when they pause."),
     Reason.SHARE: _("You have translated as much of this corpus as one person may. Thank you."),
+    Reason.AWAITING_VOTES: _("The first translations are being checked. You can write more once that is done."),
+    Reason.NO_VALIDATORS: _("Too few people are here to check translations. The admin has been asked to invite more."),
+    Reason.NOTHING_LEFT: _("There is nothing more for you to do. What remains needs someone else, or the admin."),
     Reason.STUDY_DONE: _("You have done all the work in this study. Thank you."),
     Reason.FINISHED: _("This campaign is finished. Thank you for your work."),
 }
@@ -107,6 +113,10 @@ class NoWork:
     # A `RegionProblem` or a `Suspension`.
     detail: str = ""
     study: StudyProgress | None = None
+    # Whether a task can come without the admin's doing anything but starting the campaign.
+    may_come: bool = False
+    # They asked in one role, and have work in another.
+    other_work: bool = False
 
     @property
     def message(self) -> str:

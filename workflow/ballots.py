@@ -1,6 +1,6 @@
 """Sending a segment to the rankers. Callers hold the segment's lock."""
 
-from marketplace import segments
+from marketplace import queue, segments
 from marketplace.models import Campaign, Role, Segment, SegmentStatus, StandingStatus
 from marketplace.queue import Wanted
 from ranking import ballots
@@ -27,7 +27,10 @@ def ask(segment: Segment, candidates: list[Translation]) -> bool:
     lacking = segment.campaign.ballots_wanted - ballots.count(slate)
     if slate.closed or lacking <= 0:
         return False
-    segments.move(segment, SegmentStatus.RANKING, Wanted(Role.RANKER, slate.pk, lacking))
+    if queue.nobody_will_answer(segment, wanted := Wanted(Role.RANKER, slate.pk, lacking)):
+        segment.slates.filter(pk=slate.pk).update(closed=True)
+        return False
+    segments.move(segment, SegmentStatus.RANKING, wanted)
     return True
 
 

@@ -16,6 +16,7 @@ from marketplace.models import (
     Campaign,
     CampaignStatus,
     Method,
+    Policy,
     Role,
     SegmentStatus,
     User,
@@ -26,9 +27,9 @@ from workflow import deciding, jobs, readiness
 from workflow.quality import background, calibration
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "paper": {"votes_wanted": 5, "accept_above_percent": 80, "max_cycles": 8},
-    "majority": {"votes_wanted": 5, "accept_above_percent": 50, "max_cycles": 8},
-    "small-team": {"votes_wanted": 2, "accept_above_percent": 80, "max_cycles": 4},
+    "paper": {"policy": Policy.FIXED, "votes_wanted": 5, "accept_above_percent": 80, "max_cycles": 8},
+    "majority": {"policy": Policy.FIXED, "votes_wanted": 5, "accept_above_percent": 50, "max_cycles": 8},
+    "small-team": {"policy": Policy.FIXED, "votes_wanted": 2, "accept_above_percent": 80, "max_cycles": 4},
 }
 SETTINGS = frozenset(field.name for field in Campaign._meta.fields if field.editable) - {"id", "status"}
 # Work has been bought on these terms.
@@ -152,6 +153,11 @@ def pause(campaign: Campaign, actor: User | None = None) -> Campaign:
 
 
 def is_finished(campaign: Campaign) -> bool:
+    """Nothing is left for the workers, or for the admin."""
+    return needs_no_workers(campaign) and not campaign.segments.filter(status=SegmentStatus.STUCK).exists()
+
+
+def needs_no_workers(campaign: Campaign) -> bool:
     # In this order, because deciding again moves a segment from the first to the second.
     if not campaign.launched_at or deciding.is_unsettled(campaign):
         return False

@@ -6,12 +6,14 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from marketplace import clock, compiled, gold
+from marketplace import availability, clock, compiled, gold, queue
 from marketplace.models import Policy, Role, SegmentStatus, Standing, StandingStatus
 from policies import workers
+from policies.votes.adaptive import MOST_VOTES
 from policies.workers import Estimate
 from translation.models import TranslationStatus
 from workflow import ratings
+from workflow.desk import Desk
 from workflow.models import Rating
 
 # Whoever has had no task for this long gets one, so that a poor rating is never final.
@@ -27,25 +29,60 @@ class Place:
     gold_share: float
     # Set while better workers are at work. Then only tasks that have waited since this time are open to them.
     only_queued_before: datetime | None = None
+    # The standings of those better workers, if they are so few that a task may be barred to them all.
+    few_rivals: tuple[int, ...] = ()
 
 
 def place_of(standing: Standing) -> Place:
     """For a standing from a `Desk`."""
     campaign = standing.member.campaign
     usual = gold.usual_share(campaign, standing.role)
-    rating = getattr(standing, "rating", None) if campaign.policy == Policy.ADAPTIVE else None
-    if not rating:
+    if not (own := _estimate(standing)):
         return Place(usual)
-    own = Estimate(rating.mean, rating.spread, rating.evidence)
     factor = workers.gold_factor(own, gold_tests_the_work=standing.role != Role.TRANSLATOR)
     # More gold must not crowd out the real work.
     share = min(usual * factor, max(usual, 0.5))
-    wait = _wait(standing, own)
-    return Place(share, clock.now() - wait if wait else None)
+    if standing.member.team or not (waits := _waits(standing, own)):
+        return Place(share)
+    return Place(share, clock.now() - max(waits.values()), tuple(waits) if len(waits) <= MOST_VOTES else ())
 
 
-def _wait(standing: Standing, own: Estimate) -> timedelta | None:
-    """How long work is kept from them.
+def most_needed_first(desk: Desk) -> list[Standing]:
+    """Judging comes first, since it finishes what has been paid for. A team's best translators leave it to the rest."""
+    order = [Role.RANKER, Role.VALIDATOR, Role.TRANSLATOR]
+    standings = sorted(desk.standings.values(), key=lambda standing: order.index(Role(standing.role)))
+    return standings[::-1] if len(standings) > 1 and _translates_first(desk) else standings
+
+
+def _translates_first(desk: Desk) -> bool:
+    campaign, standing = desk.campaign, desk.standings.get(Role.TRANSLATOR)
+    if not (standing and desk.member.team and (own := _estimate(standing)) and own.evidence >= workers.TRIAL):
+        return False
+    if standing.top_rating > workers.clearly_better_above(own):  # type: ignore[attr-defined]
+        return False
+    others = _translators_below(campaign.pk, own.mean, availability.lately(campaign))
+    if not any(workers.wait_behind(own.mean, Estimate(*other)) for other in others):
+        return False
+    # Some votes can come from nobody else.
+    overdue = clock.now() - timedelta(hours=campaign.patience_hours) / 2
+    return not any(queue.queued_before(other, overdue) for other in desk.standings.values() if other != standing)
+
+
+@compiled.select
+def _translators_below(campaign_id: int, mean: float, since: datetime) -> QuerySet[Rating, Any]:
+    """The weakest of those who could validate instead."""
+    validators = availability.counted_on(campaign_id, Role.VALIDATOR, since).values("member")
+    lower = ratings.best_first(campaign_id, Role.TRANSLATOR).filter(mean__lt=mean, standing__member__in=validators)
+    return lower.reverse().values_list("mean", "spread", "evidence")[:MOST_RIVALS]
+
+
+def _estimate(standing: Standing) -> Estimate | None:
+    rating = getattr(standing, "rating", None) if standing.member.campaign.policy == Policy.ADAPTIVE else None
+    return rating and Estimate(rating.mean, rating.spread, rating.evidence)
+
+
+def _waits(standing: Standing, own: Estimate) -> dict[int, timedelta]:
+    """By the standing of each better worker at work, how long work is kept for that one.
 
     Only those who have lately *taken* a task count as at work. Merely asking is not enough, or a better worker
     who may take nothing would hold everyone up.
@@ -54,19 +91,17 @@ def _wait(standing: Standing, own: Estimate) -> timedelta | None:
     head_start, bar = timedelta(minutes=campaign.head_start_minutes), workers.clearly_better_above(own)
     is_due_a_trial = not standing.leased_at or now - standing.leased_at > NEW_TRIAL_AFTER
     if not head_start or is_due_a_trial or standing.top_rating <= bar:  # type: ignore[attr-defined]
-        return None
-    for mean, leased_at in _at_work_above(campaign.pk, bar, now - head_start, role=standing.role):
-        wait = head_start * workers.wait_behind(mean, own)
-        if now - leased_at < wait:
-            return wait
-    return None
+        return {}
+    rivals = _at_work_above(campaign.pk, bar, now - head_start, role=standing.role)
+    waits = ((pk, head_start * workers.wait_behind(mean, own), now - leased_at) for pk, mean, leased_at in rivals)
+    return {pk: wait for pk, wait, idle in waits if idle < wait}
 
 
 @compiled.select
 def _at_work_above(campaign_id: int, bar: float, since: datetime, *, role: str) -> QuerySet[Rating, Any]:
     better = ratings.best_first(campaign_id, role).filter(mean__gt=bar, standing__status=StandingStatus.TRUSTED)
-    at_work = better.filter(standing__leased_at__gt=since, standing__filtered=False)
-    return at_work.values_list("mean", "standing__leased_at")[:MOST_RIVALS]
+    at_work = better.filter(standing__leased_at__gt=since, standing__filtered=False, standing__available=True)
+    return at_work.values_list("pk", "mean", "standing__leased_at")[:MOST_RIVALS]
 
 
 def has_full_share(standing: Standing) -> bool:

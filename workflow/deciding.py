@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 
 from marketplace.models import UNDER_WAY, Campaign, Role, Segment, SegmentStatus, Standing
 from marketplace.transactions import transactional
-from workflow import jobs, weighing
+from workflow import jobs
 from workflow.methods import rules_of
 from workflow.models import Recount
 
@@ -42,11 +42,6 @@ def is_unsettled(campaign: Campaign) -> bool:
 def doubts_accepted(campaign: Campaign) -> bool:
     """Whether a segment that stands as accepted may yet lose that."""
     return campaign.recounts.exists() or campaign.segments.filter(pending=True, status=SegmentStatus.ACCEPTED).exists()
-
-
-def revisit_stalled(campaign: Campaign) -> None:
-    if stalled := weighing.stalled(campaign):
-        decide_again(campaign, campaign.segments.filter(pk__in=stalled))
 
 
 def decide_pending(campaign_id: int) -> None:

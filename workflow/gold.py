@@ -60,7 +60,7 @@ def control(source: str, good: str, poor: Iterable[str], reason: str = "", conte
 @transactional
 def add(campaign: Campaign, units: Iterable[GoldUnit], actor: User | None = None) -> int:
     """Store the questions that the campaign does not have yet. Returns how many those were."""
-    stored = set(campaign.gold_units.values_list("kind", "fingerprint"))
+    stored = set(campaign.gold_units.curated().values_list("kind", "fingerprint"))
     new = []
     for unit in units:
         unit.campaign, unit.fingerprint = campaign, _fingerprint(unit)
@@ -104,7 +104,7 @@ def _fingerprint(unit: GoldUnit) -> int:
 @transactional
 def conceal(campaign: Campaign) -> None:
     """Keep gold and real work from giving each other away. Call it after adding either."""
-    active = campaign.gold_units.filter(state=GoldState.ACTIVE)
+    active = campaign.gold_units.curated().filter(state=GoldState.ACTIVE)
     for batch in batches(active.filter(segment=None).values_list("pk", "source", "context"), 400):
         _link_to_segments(campaign, batch)
     # Translators are shown gold, so a right answer that the admin supplied must not be a segment left to translate.
@@ -136,6 +136,8 @@ def _link_to_segments(campaign: Campaign, units: list[tuple[int, str, str]]) -> 
 
 def correct(unit: GoldUnit, answer: str, reason: str, actor: User | None = None) -> None:
     """Change the known answer or its reason, make the unit active, and rescore all who answered it."""
+    if unit.kind == GoldKind.GENERATED:
+        raise Refused("generated", "The platform made this unit for one asking. It can be retired, but not changed.")
     answers = (YES, NO) if unit.kind == GoldKind.PAIR else [str(index) for index in range(len(unit.candidates))]
     if answer not in answers:
         raise Refused("bad_answer", f"The answer must be one of: {', '.join(answers)}.")
@@ -154,7 +156,7 @@ def _revise(unit: GoldUnit, action: Action, actor: User | None, **changes: Any) 
     GoldUnit.objects.filter(pk=unit.pk).update(**changes)
     unit.refresh_from_db()
     unit.answers.filter(contested_at__isnull=False, contest_closed_at=None).update(contest_closed_at=clock.now())
-    role = Role.VALIDATOR if unit.kind == GoldKind.PAIR else Role.RANKER
+    role = Role.RANKER if unit.kind == GoldKind.CONTROL else Role.VALIDATOR
     for member_id in unit.answers.order_by("member").values_list("member", flat=True):
         grading.rescore(Desk.of_member(member_id), role, after_correction=True)
     if changes.get("answer") == NO and unit.segment:

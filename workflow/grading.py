@@ -2,8 +2,19 @@
 
 from marketplace import compiled, leases
 from marketplace import standing as records
-from marketplace.models import GoldAnswer, GoldUnit, Lease, LeaseKind, StandingStatus
-from workflow import deciding
+from marketplace.models import (
+    GoldAnswer,
+    GoldKind,
+    GoldState,
+    GoldUnit,
+    Lease,
+    LeaseKind,
+    Role,
+    Standing,
+    StandingStatus,
+)
+from validation.votes import as_gold_answer
+from workflow import deciding, jobs, staffing
 from workflow.desk import Desk
 
 
@@ -19,7 +30,18 @@ def rescore(desk: Desk, role: str, *, after_correction: bool = False) -> None:
     record = records.marks(desk.member, role)
     for standing in desk.sharing_gold(role):
         if records.rescore(standing, record) or (after_correction and records.lift_if_wrong(standing, record)):
-            deciding.recount(standing)
+            follow_change(standing)
+
+
+def follow_change(standing: Standing) -> None:
+    """They have been suspended or restored: their votes count differently, and so does their being there."""
+    deciding.recount(standing)
+    if standing.status == StandingStatus.SUSPENDED:
+        jobs.request(staffing.review, standing.campaign_id)
+    else:
+        # As after an absence, so that their next request takes up what lacked people.
+        standing.available, standing.scanned_at = True, None
+        standing.save(update_fields=["available", "scanned_at"])
 
 
 def pass_quiz(desk: Desk, role: str, pay: Lease | None) -> None:
@@ -28,3 +50,12 @@ def pass_quiz(desk: Desk, role: str, pay: Lease | None) -> None:
     for standing in desk.sharing_gold(role):
         if standing.status == StandingStatus.QUIZ:
             records.trust(standing)
+
+
+def retire_contradicted(segment_id: int, text: str, is_right: bool) -> None:
+    """The admin has ruled on this text. A generated test that said otherwise is struck from its worker's record."""
+    generated = GoldUnit.objects.filter(segment=segment_id, kind=GoldKind.GENERATED, state=GoldState.ACTIVE)
+    ids = [unit.pk for unit in generated.exclude(answer=as_gold_answer(is_right)) if unit.candidates == [text]]
+    if ids and generated.filter(pk__in=ids).update(state=GoldState.RETIRED):
+        for member_id in sorted(GoldAnswer.objects.filter(gold__in=ids).values_list("member", flat=True)):
+            rescore(Desk.of_member(member_id), Role.VALIDATOR, after_correction=True)

@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db import transaction
 
 from marketplace import clock
-from marketplace.models import Campaign, GoldAnswer, GoldKind, GoldState, Role, StandingStatus
+from marketplace.models import KINDS_ON_RECORD, Campaign, GoldAnswer, GoldKind, GoldState, Role, StandingStatus
 from policies.votes.cases import MOST_CASES, Case, Cast, as_one_voice, passed_by_friends, usual_pairs
 from policies.votes.chance import Signs
 from translation.models import Translation, TranslationStatus
@@ -44,7 +44,8 @@ def learn_from_votes(campaign_id: int) -> None:
     # Answers go on asking for a lesson while one is being learnt.
     if not _is_stale(current(campaign)) or not (judged := _judged(campaign)):
         return
-    pairs = usual_pairs(judged.values())
+    team = set(campaign.members.filter(team=True).values_list("pk", flat=True))
+    pairs = {author: pair for author, pair in usual_pairs(judged.values()).items() if team.isdisjoint(pair)}
     independent = [
         replace(case, votes=as_one_voice(case.votes, pairs.get(case.author, ()))) for case in judged.values()
     ]
@@ -86,9 +87,14 @@ def _judged(campaign: Campaign) -> dict[int, Case]:
 
 
 def _gold(campaign: Campaign) -> list[Case]:
-    answers = GoldAnswer.objects.filter(gold__campaign=campaign, gold__kind=GoldKind.PAIR, gold__state=GoldState.ACTIVE)
-    rows = answers.order_by("-pk").values_list("gold", "gold__answer", "member", "given", "created_at")
+    answers = GoldAnswer.objects.filter(
+        gold__campaign=campaign, gold__kind__in=KINDS_ON_RECORD[GoldKind.PAIR], gold__state=GoldState.ACTIVE
+    )
+    rows = answers.order_by("-pk").values_list("gold", "gold__answer", "gold__kind", "member", "given", "created_at")
     casts = defaultdict(list)
-    for unit, truth, member, given, at in rows[:MOST_ANSWERS]:
-        casts[unit, truth].append(Cast(member, given == YES, at.timestamp()))
-    return [Case(votes, truth == YES) for (_unit, truth), votes in casts.items()]
+    for unit, truth, kind, member, given, at in rows[:MOST_ANSWERS]:
+        casts[unit, truth, kind].append(Cast(member, given == YES, at.timestamp()))
+    return [
+        Case(votes, truth == YES, is_generated=kind == GoldKind.GENERATED)
+        for (_unit, truth, kind), votes in casts.items()
+    ]

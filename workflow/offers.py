@@ -1,146 +1,119 @@
-"""Finding a worker their next task, or the reason that there is none."""
+"""Finding a worker their next task."""
 
 from dataclasses import replace
+from datetime import timedelta
 
-from marketplace import budget as budgets
-from marketplace import clock, compiled, gold, leases, queue, quiz, regions, segments
-from marketplace import standing as records
-from marketplace.models import (
-    UNSTARTED,
-    Budget,
-    Campaign,
-    CampaignStatus,
-    Lease,
-    LeaseKind,
-    LeaseState,
-    Method,
-    Role,
-    Segment,
-    SegmentStatus,
-    Standing,
-    StandingStatus,
-    Task,
-    TaskState,
-)
-from translation import recording
-from workflow import circle, deciding, grading
+from marketplace import availability, clock, compiled, leases, queue, regions
+from marketplace.models import CampaignStatus, Lease, LeaseKind, Role, Standing, StandingStatus, Task
+from workflow import circle, hidden_tests, no_work, quizzes, spending, staffing, starting, translator_limits
 from workflow.assignments import Assignment, NoWork, Reason, show
 from workflow.desk import Desk
 from workflow.methods import rules_of
 from workflow.pay import studies
 from workflow.quality import trials
 
+SEEN_EVERY = timedelta(minutes=1)
+_CHANGED_BY_ASKING = (
+    *("active_at", "available", "bookmark", "scanned_at"),
+    *("leases_taken", "leased_at", "out_of_gold", "second_opinions_from"),
+)
 
-def offer(desk: Desk, role: str, address: str, *, holds_nothing: bool = False) -> Assignment | NoWork:
+
+def offer(desk: Desk, role: str | None, address: str, *, holds_nothing: bool = False) -> Assignment | NoWork:
+    """With no `role`, in whichever of theirs the campaign most needs."""
     held = [] if holds_nothing else leases.held_by(desk.member)
+    asked = [desk.standing(role)] if role else circle.most_needed_first(desk)
+    asked.sort(key=lambda standing: not _in_hand(standing, held))
+    refusals = []
+    for tried, standing in enumerate(asked, start=1):
+        outcome = _offer_in_study(desk, standing, address, held)
+        if isinstance(outcome, Assignment):
+            _note_presence(asked[tried:])
+            return outcome
+        refusals.append(outcome)
+    return no_work.explain(desk, refusals)
+
+
+def _in_hand(standing: Standing, held: list[Lease]) -> Lease | None:
+    tasks = (lease for lease in held if lease.kind in (LeaseKind.TASK, LeaseKind.GOLD))
+    return next((lease for lease in tasks if lease.role == standing.role), None)
+
+
+def _note_presence(standings: list[Standing]) -> None:
+    """They would have taken these roles too, so they are not absent from them."""
+    now = clock.now()
+    for standing in standings:
+        if standing.active_at and now - standing.active_at > SEEN_EVERY and availability.is_counted_on(standing):
+            standing.active_at = now
+            compiled.save(standing, "active_at")
+
+
+def _offer_in_study(desk: Desk, standing: Standing, address: str, held: list[Lease]) -> Assignment | NoWork:
     if not desk.member.from_prolific:
-        return _offer(desk, role, address, held)
-    study = studies.progress(desk.member, desk.standing(role).role)
+        return _offer(desk, standing, address, held)
+    study = studies.progress(desk.member, standing.role)
     if study.done >= study.tasks:
-        return NoWork(desk.campaign, role, Reason.STUDY_DONE, study=study)
-    return replace(_offer(desk, role, address, held), study=study)
+        staffing.stop_counting_on(standing)
+        return NoWork(desk.campaign, standing.role, Reason.STUDY_DONE, study=study)
+    return replace(_offer(desk, standing, address, held), study=study)
 
 
-def _offer(desk: Desk, role: str, address: str, held: list[Lease]) -> Assignment | NoWork:
-    standing = desk.standing(role)
+def _offer(desk: Desk, standing: Standing, address: str, held: list[Lease]) -> Assignment | NoWork:
     # Work in hand may be finished whatever has changed since.
-    for lease in held:
-        if lease.role == role and lease.kind in (LeaseKind.TASK, LeaseKind.GOLD):
-            return show(lease)
-
+    if lease := _in_hand(standing, held):
+        return show(lease)
     regions.note_address(desk.member, address)
-    if closed := _closed_door(standing):
+    if closed := no_work.closed_door(standing):
         if closed.reason == Reason.REGION and standing.active_at:
             Standing.objects.filter(pk=standing.pk).update(active_at=None)
         return closed
 
+    is_back = not (availability.is_counted_on(standing) and standing.scanned_at)
     standing.active_at = clock.now()
     outcome = _lease_for(desk, standing, held)
-    compiled.save(standing, "active_at", "bookmark", "scanned_at", "leases_taken", "leased_at", "out_of_gold")
-    return show(outcome) if isinstance(outcome, Lease) else NoWork(desk.campaign, role, outcome)
+    if _is_shut_out(standing, outcome):
+        staffing.stop_counting_on(standing)
+    elif is_back and staffing.count_on(standing) and not isinstance(outcome, Lease):
+        outcome = _lease_for(desk, standing, leases.held_by(desk.member))
+    compiled.save(standing, *_CHANGED_BY_ASKING)
+    if isinstance(outcome, Lease):
+        return show(outcome)
+    return NoWork(desk.campaign, standing.role, outcome, standing.suspension)
 
 
-def _closed_door(standing: Standing) -> NoWork | None:
-    campaign, role = standing.member.campaign, standing.role
-    if standing.status == StandingStatus.SUSPENDED:
-        return NoWork(campaign, role, Reason.SUSPENDED, standing.suspension)
-    if standing.filtered:
-        return NoWork(campaign, role, Reason.FILTERED)
-    if problem := regions.region_problem(standing.member, role):
-        return NoWork(campaign, role, Reason.REGION, problem)
-    if campaign.status == CampaignStatus.PAUSED:
-        return NoWork(campaign, role, Reason.PAUSED)
-    if campaign.status == CampaignStatus.DRAFT or (campaign.status == CampaignStatus.PILOT and role != Role.TRANSLATOR):
-        return NoWork(campaign, role, Reason.NOT_LAUNCHED)
-    return None
+def _is_shut_out(standing: Standing, outcome: Lease | Reason) -> bool:
+    """For a reason of their own, which no other worker's answer will remove."""
+    cannot_sit_quiz = outcome == Reason.BUDGET and standing.status == StandingStatus.QUIZ
+    return cannot_sit_quiz or outcome in (Reason.SHARE, Reason.NO_QUIZ, Reason.SUSPENDED)
 
 
 def _lease_for(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Reason:
     campaign = desk.campaign
-    if campaign.status == CampaignStatus.PILOT:
-        taken = campaign.leases.filter(state__in=[LeaseState.HELD, LeaseState.ANSWERED])
-        if taken.exclude(state=LeaseState.HELD, expires_at__lte=clock.now()).count() >= campaign.pilot_size:
-            return Reason.PILOT_FULL
-    elif standing.status == StandingStatus.QUIZ and (question := _quiz_question(desk, standing, held)):
+    is_examined = standing.status == StandingStatus.QUIZ and campaign.status != CampaignStatus.PILOT
+    if is_examined and (question := quizzes.next_question(desk, standing, held)):
         return question
-    if circle.has_full_share(standing):
-        return Reason.SHARE
-    if trials.applies_to(standing):
-        keep = _kept_for_work_under_way(campaign, budgets.read(campaign.pk))
-        if trial := trials.lease(standing, keep=keep):
+    if standing.role == Role.TRANSLATOR:
+        if circle.has_full_share(standing):
+            return Reason.SHARE
+        if hindrance := translator_limits.hindrance(standing):
+            return hindrance
+        if trials.applies_to(standing) and (
+            trial := trials.lease(standing, spending.kept_for_work_under_way(campaign))
+        ):
             return trial
     place = circle.place_of(standing)
-    held_until = place.only_queued_before
-    if task := queue.queued_before(standing, held_until) if held_until else _find_task(standing):
+    if task := _left_to(standing, place) if place.only_queued_before else _find_task(standing):
         return _lease_task(standing, task, place.gold_share)
-    reason = _why_none(campaign, standing.role)
-    return Reason.HELD_BACK if held_until and reason == Reason.ALL_TAKEN else reason
+    return Reason.HELD_BACK if place.only_queued_before else Reason.ALL_TAKEN
 
 
-def _kept_for_work_under_way(campaign: Campaign, budget: Budget) -> int:
-    return budget.under_way * rules_of(campaign).likely_cost(campaign)
-
-
-def _quiz_question(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Reason | None:
-    """None once the worker has no more quiz to sit."""
-    campaign, role = desk.campaign, standing.role
-    if not quiz.is_set(campaign, role):
-        quiz.abandon(desk.member, role)
-        grading.pass_quiz(desk, role, pay=None)
-        return None
-    if not quiz.leases_in(held, role, LeaseKind.QUIZ) and (pointless := _why_no_quiz(campaign, role)):
-        return pointless
-    record = records.marks(desk.member, role)
-    is_complete = not quiz.questions_left(campaign, record)
-    waiting = quiz.leases_in(held, role, LeaseKind.QUESTION)
-    unit = None if is_complete or waiting else quiz.choose_question(standing, record)
-    standing.out_of_gold = not (is_complete or waiting or unit)
-    if standing.out_of_gold:
-        return Reason.NO_QUIZ
-    if not (pay := quiz.hold_pay(standing, held)):
-        return Reason.BUDGET
-    if is_complete:
-        leases.release(waiting)
-        grading.pass_quiz(desk, role, pay)
-        return None
-    return waiting[0] if waiting else leases.take(standing, LeaseKind.QUESTION, 0, gold=unit)
-
-
-def _why_no_quiz(campaign: Campaign, role: str) -> Reason | None:
-    """A quiz is worth its price, and the worker's time, only if there can be work after it."""
-    # Most segments never need a ballot, and `best-of` needs no vote.
-    is_seldom_needed = role == Role.RANKER or (role == Role.VALIDATOR and campaign.method == Method.BEST_OF)
-    if is_seldom_needed and not campaign.tasks.filter(role=role, state=TaskState.OPEN).exists():
-        return _why_none(campaign, role)
-    budget = budgets.read(campaign.pk)
-    if budget.under_way:
-        # The money kept for work under way pays for a quiz only if that work needs another hand.
-        is_affordable = budget.left - _kept_for_work_under_way(campaign, budget) >= quiz.price(campaign, role)
-        return None if is_affordable or queue.needs_newcomer(campaign, role) else Reason.BUDGET
-    if not segments.any_in(campaign, *UNSTARTED):
-        return _why_none(campaign, role)
-    needed = quiz.price(campaign, role) + rules_of(campaign).least_cost(campaign)
-    return None if budget.left >= needed else Reason.BUDGET
+def _left_to(standing: Standing, place: circle.Place) -> Task | None:
+    """For someone who is held back: what the better workers have left for a while, or may not take."""
+    assert place.only_queued_before
+    task = queue.queued_before(standing, place.only_queued_before)
+    if not task and place.few_rivals:
+        task = queue.left_by(standing, Standing.objects.filter(pk__in=place.few_rivals))
+    return task
 
 
 def _find_task(standing: Standing) -> Task | None:
@@ -148,85 +121,34 @@ def _find_task(standing: Standing) -> Task | None:
     skims = queue.has_bookmark(standing)
     if not skims:
         leases.release_expired(standing.member.campaign)
-    task = (queue.from_bookmark(standing) if skims else queue.from_head(standing)) or _start_segment(standing)
+    task = (queue.from_bookmark(standing) if skims else queue.from_head(standing)) or starting.start(standing)
     if not task and skims:
         leases.release_expired(standing.member.campaign)
         task = queue.from_head(standing)
-    if not task and standing.role == Role.TRANSLATOR:
-        task = queue.second_try(standing)
-    return task
-
-
-def _unstarted_status(role: str) -> SegmentStatus:
-    return SegmentStatus.WAITING if role == Role.TRANSLATOR else SegmentStatus.READY
-
-
-def _next_segment(campaign: Campaign, role: str) -> Segment | None:
-    """Calibration segments come first wherever something waits for them: a model, or the translators' ranks."""
-    status, is_best_of = _unstarted_status(role), campaign.method == Method.BEST_OF
-    segment = None
-    if is_best_of or campaign.keep_top_percent < 100:
-        segment = segments.lock_first(campaign, status, calibration_only=True)
-    segment = segment or segments.lock_first(campaign, status)
-    if not segment and is_best_of and role == Role.TRANSLATOR:
-        # It may have come with too few translations.
-        segment = segments.lock_first(campaign, SegmentStatus.READY)
-    return segment
-
-
-def _start_segment(standing: Standing) -> Task | None:
-    campaign = standing.member.campaign
-    segment = _next_segment(campaign, standing.role)
-    if not segment or not _can_finish_another(campaign):
-        return None
-    imported = recording.of_segment(segment.pk) if segment.status == SegmentStatus.READY else []
-    rules_of(campaign).advance(segment, imported)
-    return queue.in_segment(standing, segment)
-
-
-def _can_finish_another(campaign: Campaign) -> bool:
-    budget, rules = budgets.read(campaign.pk), rules_of(campaign)
-
-    def suffices(under_way: int) -> bool:
-        return budget.left >= (
-            (under_way + 1) * rules.likely_cost(campaign) if under_way else rules.least_cost(campaign)
-        )
-
-    if suffices(budget.under_way):
-        return True
-    # A segment that has only been skipped has cost nothing, and may never be translated.
-    free_tasks = campaign.tasks.filter(role=Role.TRANSLATOR, state=TaskState.OPEN, segment__translations=None)
-    return suffices(max(budget.under_way - free_tasks.values("segment").distinct().count(), 0))
+    if task:
+        return task
+    return queue.second_try(standing) if standing.role == Role.TRANSLATOR else staffing.second_opinion(standing)
 
 
 def _lease_task(standing: Standing, task: Task, gold_share: float) -> Lease | Reason:
-    """The task, or gold in its place: gold is bought only while there is real work."""
+    """The task, or a test in its place: tests are bought only while there is real work, and money to finish it."""
     campaign, role = standing.member.campaign, standing.role
     is_tested = standing.status == StandingStatus.TRUSTED
-    unit = gold.draw(standing, gold_share) if is_tested else None
+    unit = hidden_tests.draw(standing, gold_share, task) if is_tested else None
     price = campaign.price_for(role)
     lease = None
     if role == Role.TRANSLATOR:
         # A translation that cannot be validated is money wasted.
-        keep = rules_of(campaign).least_cost(campaign) - price
+        keep = rules_of(campaign).least_cost(campaign) - price + spending.kept_for_votes(campaign, price)
         if unit:
             with_pair = price + campaign.gold_price_for(role)
             lease = leases.take(standing, LeaseKind.TASK, with_pair, task=task, gold=unit, keep=keep)
         lease = lease or leases.take(standing, LeaseKind.TASK, price, task=task, keep=keep)
-    elif unit:
-        lease = leases.take(standing, LeaseKind.GOLD, price, gold=unit)
     else:
-        lease = leases.take(standing, LeaseKind.TASK, price, task=task)
+        if unit:
+            lease = leases.take(
+                standing, LeaseKind.GOLD, price, gold=unit, keep=spending.kept_for_votes(campaign, price)
+            )
+        lease = lease or leases.take(standing, LeaseKind.TASK, price, task=task)
     standing.bookmark = task.queued_at
     return lease or Reason.BUDGET
-
-
-def _why_none(campaign: Campaign, role: str) -> Reason:
-    is_idle = not budgets.read(campaign.pk).under_way
-    # With nothing under way, every role waits for a new segment; otherwise only those who would start one.
-    if segments.any_in(campaign, *(UNSTARTED if is_idle else [_unstarted_status(role)])):
-        return Reason.ALL_TAKEN if _can_finish_another(campaign) else Reason.BUDGET
-    if not is_idle or deciding.is_unsettled(campaign):
-        return Reason.ALL_TAKEN
-    # Read again, since a segment may just have been started, or decided again.
-    return Reason.ALL_TAKEN if budgets.read(campaign.pk).under_way else Reason.FINISHED

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from formats.streams import batches
-from marketplace import clock, queue, segments
+from marketplace import availability, clock, queue, segments
 from marketplace.models import (
     Action,
     Budget,
@@ -60,7 +60,8 @@ def _unwanted(campaign: Campaign, role: Role) -> QuerySet[Task]:
     # Time spent paused or in the pilot is no sign that nobody will come.
     if campaign.events.filter(action=Action.LAUNCHED, created_at__gt=waited_since).exists():
         return Task.objects.none()
-    return queue.unreachable(campaign, role, _seen_since(campaign, role)).filter(created_at__lte=waited_since)
+    regulars = availability.workers(campaign, role).filter(active_at__gte=_seen_since(campaign, role))
+    return queue.unreachable(campaign, role, regulars).filter(created_at__lte=waited_since)
 
 
 def _seen_since(campaign: Campaign, role: Role) -> datetime:

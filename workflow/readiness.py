@@ -4,19 +4,19 @@ from collections import Counter
 from dataclasses import dataclass
 from math import ceil
 
-from marketplace import gold, quiz
+from marketplace import availability, gold, quiz
 from marketplace.amounts import format_money
+from marketplace.availability import Person
 from marketplace.models import UNDER_WAY, UNSTARTED, Budget, Campaign, Method, Role, StandingStatus
 from validation.votes import NO, YES
-from workflow import ballots, cycles
+from workflow import ballots, panel
 from workflow.best_of import planning
 from workflow.methods import rules_of
 from workflow.reports.concern import counted
 
-# The paper used about this many.
-ADVISED_GOLD = 50
-# Below this share for either answer, giving the other one always would pass a quiz.
-LEAST_GOLD_SHARE = 0.3
+LEAST_RIGHT_SHARE = 0.3
+# At a share of 1% each.
+MOST_NEEDED = 100
 
 
 @dataclass(frozen=True)
@@ -61,59 +61,45 @@ def _segment_gaps(campaign: Campaign) -> list[Gap]:
 def _gold_gaps(campaign: Campaign) -> list[Gap]:
     if campaign.method == Method.BEST_OF:
         return [Gap(code, message) for code, message in planning.advice(campaign).items()]
+    # Decoys need no admin, so gold is never required. What there is should not teach that one answer is safe.
     answers = Counter(gold.active(campaign, Role.VALIDATOR).values_list("answer", flat=True))
-    total, fewest = answers.total(), min(answers[YES], answers[NO])
-    have = f"There are {answers[YES]} right and {answers[NO]} wrong translations in the gold."
-    half_a_quiz = campaign.quiz_size // 2
-    if total < campaign.quiz_size:
-        return [Gap("too_little_gold", f"The quiz needs {campaign.quiz_size} gold units, and you have {total}.", True)]
-    if fewest < half_a_quiz:
-        return [Gap("unbalanced_gold", f"{have} A balanced quiz needs {half_a_quiz} of each.", True)]
-    found = []
-    if total < ADVISED_GOLD:
-        found.append(
-            Gap("too_little_gold", f"Workers will soon have seen all {total} gold units; aim for {ADVISED_GOLD}.")
-        )
-    if fewest < LEAST_GOLD_SHARE * total:
-        found.append(Gap("unbalanced_gold", f"{have} Aim for as many of each."))
-    return found + _pilot_gaps(campaign)
-
-
-def _pilot_gaps(campaign: Campaign) -> list[Gap]:
-    """Nobody is asked gold that was made from a segment they have met."""
-    if campaign.launched_at:
-        return []
-    pioneers = campaign.standings.filter(status=StandingStatus.QUIZ, leases_taken__gt=0)
-    if all(sum(map(len, gold.unseen_by_answer(one).values())) >= campaign.quiz_size for one in pioneers):
-        return []
-    message = "A pilot translator wrote so much of the gold that too little is left for their quiz."
-    return [Gap("too_little_gold", f"{message} Add other gold, or trust them by hand on their page.")]
-
-
-def people_needed(campaign: Campaign) -> dict[Role, int]:
-    if campaign.method == Method.CYCLES:
-        return {Role.TRANSLATOR: 1, Role.VALIDATOR: cycles.fewest_votes(campaign)}
-    needed = {Role.TRANSLATOR: campaign.max_translations}
-    if planning.needs_rankers(campaign) and ballots.expects_rankers(campaign):
-        needed[Role.RANKER] = campaign.ballots_wanted
-    return needed
+    if answers[YES] < LEAST_RIGHT_SHARE * answers.total():
+        have = f"There are {answers[YES]} right and {answers[NO]} wrong translations in the gold."
+        return [Gap("unbalanced_gold", f"{have} The platform makes wrong ones itself, so right ones help most.")]
+    return []
 
 
 def people_gaps(campaign: Campaign) -> list[Gap]:
-    able = campaign.standings.exclude(status=StandingStatus.SUSPENDED)
-    translators = set(able.filter(role=Role.TRANSLATOR).values_list("member", flat=True))
+    """Before the launch nobody has had reason to ask for work, so all who have joined count."""
+    since = availability.lately(campaign) if campaign.launched_at else campaign.created_at
+    joined = {role: availability.people_since(campaign, role, since, MOST_NEEDED) for role in Role}
+    translators = joined[Role.TRANSLATOR]
+    needed = max(ceil(100 / campaign.max_share_percent), _fewest_translators(campaign))
     found = []
-    for role, needed in people_needed(campaign).items():
-        joined = set(able.filter(role=role).values_list("member", flat=True))
-        # Nobody judges their own translation.
-        authors = campaign.max_translations if role == Role.RANKER else 1
-        needed += min(len(joined & translators), authors) if role != Role.TRANSLATOR else 0
-        if role == Role.TRANSLATOR:
-            needed = max(needed, ceil(100 / campaign.max_share_percent))
-        if len(joined) < needed:
-            message = f"These settings need at least {counted(needed, role)}, and you have {len(joined)}."
-            found.append(Gap(f"too_few_{role}s", message))
+    if len(translators) < needed:
+        message = f"These settings need at least {counted(needed, 'translator')}, and you have {len(translators)}."
+        found.append(Gap("too_few_translators", message))
+    if campaign.method == Method.CYCLES:
+        return found + _validator_gaps(campaign, joined[Role.VALIDATOR], translators)
+    if planning.needs_rankers(campaign) and ballots.expects_rankers(campaign) and not joined[Role.RANKER]:
+        found.append(Gap("too_few_rankers", "No ranker has joined. A ranker judges what others have translated."))
     return found
+
+
+def _fewest_translators(campaign: Campaign) -> int:
+    """Best-of makes do with those there are, but needs two to have a choice."""
+    return 1 if campaign.method == Method.CYCLES else min(campaign.max_translations, 2)
+
+
+def _validator_gaps(campaign: Campaign, validators: list[Person], translators: list[Person]) -> list[Gap]:
+    if all(panel.suffice(campaign, validators, author) for author in translators or [None]):
+        return []
+    message = (
+        f"Besides its translator, a translation needs one person from your team or "
+        f"{counted(panel.fewest_votes(campaign), 'stranger')} to validate it, and you have "
+        f"{counted(len(validators), 'validator')}. Until more come, only the first few translations are bought."
+    )
+    return [Gap("too_few_validators", message)]
 
 
 def _money_gaps(campaign: Campaign) -> list[Gap]:

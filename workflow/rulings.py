@@ -7,6 +7,7 @@ from marketplace.transactions import transactional
 from translation import recording
 from translation.models import Origin, Translation, TranslationStatus
 from validation.votes import YES
+from workflow import grading
 from workflow.methods import rules_of
 
 
@@ -18,11 +19,12 @@ def _lock(segment: Segment) -> Segment:
 def _rule(translation: Translation, status: TranslationStatus, explanation: str) -> None:
     translation.ruled = True
     recording.conclude(translation, status, explanation, translation.confidence)
+    grading.retire_contradicted(translation.segment_id, translation.text, status == TranslationStatus.ACCEPTED)
 
 
 def _gold_texts(segment: Segment) -> list[str]:
     """What workers are told is right for this source. See `workflow.gold.conceal`."""
-    return [unit.candidates[0] for unit in segment.gold_units.filter(state=GoldState.ACTIVE, answer=YES)]
+    return [unit.candidates[0] for unit in segment.gold_units.curated().filter(state=GoldState.ACTIVE, answer=YES)]
 
 
 def _settle(segment: Segment, translation: Translation, explanation: str) -> None:
@@ -79,6 +81,8 @@ def reopen(segment: Segment, actor: User | None = None) -> None:
         rules_of(segment.campaign).advance(segment, recording.of_segment(segment.pk))
     else:
         segments.move(segment, SegmentStatus.WAITING)
+    if segment.status == SegmentStatus.STUCK and segment.wants_people:
+        raise Refused("all_skipped", "Everyone who could take this segment has skipped it. Invite someone else first.")
     events.log(segment.campaign, Action.SEGMENT_REOPENED, actor, segment=segment)
 
 

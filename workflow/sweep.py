@@ -6,7 +6,7 @@ from django_q.tasks import async_task
 from marketplace import leases
 from marketplace.models import Campaign, CampaignStatus
 from marketplace.transactions import transactional
-from workflow import deciding, importing, jobs
+from workflow import deciding, importing, jobs, staffing
 from workflow.quality import background
 from workflow.reports import tallies
 from workflow.trust import fraud
@@ -15,11 +15,16 @@ from workflow.trust import fraud
 def sweep() -> None:
     jobs.beat()
     jobs.requeue_lost()
-    fraud.request_due()
     importing.sweep()
+    look_for_work_due()
+
+
+def look_for_work_due() -> None:
+    """The part that moves campaigns on, which a simulation runs too."""
+    fraud.request_due()
     for campaign in Campaign.objects.filter(status__in=[CampaignStatus.PILOT, CampaignStatus.RUNNING]):
         transactional(leases.release_expired)(campaign)
-        deciding.revisit_stalled(campaign)
+        jobs.request(staffing.review, campaign.pk)
         jobs.request(background.tend, campaign.pk)
     for campaign in deciding.unsettled_campaigns():
         jobs.request(deciding.decide_pending, campaign.pk)

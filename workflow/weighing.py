@@ -1,98 +1,190 @@
-"""Putting a translation's votes before the campaign's policy."""
+"""Putting a translation's votes before the campaign's policy, with the people who are left to ask."""
 
-from collections.abc import Hashable
-from dataclasses import replace
-from datetime import datetime, timedelta
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import Exists, FilteredRelation, OuterRef, Q, QuerySet
+from django.db.models import FilteredRelation, Q, QuerySet
 
-from marketplace import clock, compiled, queue
-from marketplace.models import Campaign, Method, Policy, Role, Segment, StandingStatus
+from marketplace import availability, compiled, queue
+from marketplace.availability import Person
+from marketplace.models import Campaign, Policy, Role, Segment, SegmentStatus, StandingStatus
 from marketplace.queue import Wanted
 from policies.votes import adaptive, fixed
 from policies.votes.cases import Cast, as_one_voice
 from policies.votes.chance import Crowd, RatedVote, Signs, Validator, before_votes
-from policies.votes.decision import Decision, Verdict
+from policies.votes.decision import Caveat, Decision, Verdict
+from translation.junk import is_junk
 from translation.models import Translation
-from validation import votes
-from validation.confidence import WeightedVote
+from validation.confidence import WeightedVote, trust
 from validation.models import Vote
-from workflow import lessons
+from workflow import lessons, panel
 
-MOST_STALLED = 200
 PAIR_AS_ONE = "Two validators who often approve this translator's work counted as one."
 PAIR_UNCHECKED = "Two of the validators often approve this translator's work, and nobody else was left to ask."
+ALL_SKIPPED = "Everyone who could validate this translation has skipped it. Invite someone else, or decide it yourself."
+JUNK = "it fails the text checks, and only strangers vouch for it."
 
 
-def decide(segment: Segment, translation: Translation) -> Decision:
-    campaign = segment.campaign
-    if campaign.policy == Policy.ADAPTIVE:
-        return _adaptive(segment, translation)
-    cast = votes.counted(translation.pk)
-    return fixed.decide(cast, campaign.votes_wanted, campaign.accept_above_percent)
+class _Vote(NamedTuple):
+    is_yes: bool
+    member: int
+    voter: int
+    is_team: bool
+    gold_right: int
+    gold_answered: int
+    on_good: float | None
+    on_bad: float | None
+
+    @property
+    def rated(self) -> RatedVote:
+        if self.on_good is None or self.on_bad is None:
+            return RatedVote(self.is_yes, Validator.from_gold(self.gold_right, self.gold_answered))
+        return RatedVote(self.is_yes, Validator(self.on_good, self.on_bad))
+
+    @property
+    def weighted(self) -> WeightedVote:
+        return WeightedVote(self.is_yes, trust(self.gold_right, self.gold_answered))
+
+
+class _Author(NamedTuple):
+    voter: int | None = None
+    is_team: bool | None = None
+    restored_at: Any = None
+    rating: float | None = None
+    usual_pair: list[int] | None = None
+
+
+@dataclass(frozen=True)
+class _Poll:
+    """The votes that count on one translation: each voter's first, and none from its author's other accounts."""
+
+    segment: Segment
+    translation: Translation
+    votes: list[_Vote]
+    author: _Author
+
+    @classmethod
+    def of(cls, segment: Segment, translation: Translation) -> "_Poll":
+        rows, split = _trusted_votes(translation.pk), len(_Vote._fields)
+        author = _Author(*rows[0][split:]) if rows else _Author()
+        by_voter = {vote.voter: vote for vote in (_Vote(*row[:split]) for row in reversed(rows))}
+        return cls(segment, translation, [vote for vote in by_voter.values() if vote.voter != author.voter], author)
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.segment.campaign
+
+    @property
+    def has_team_yes(self) -> bool:
+        return any(vote.is_yes and vote.is_team for vote in self.votes)
+
+    def voters_left(self) -> int | None:
+        """None where it takes people who have yet to join, so that it can only wait for them."""
+        campaign, translation = self.campaign, self.translation
+        most = max(adaptive.MOST_VOTES, panel.fewest_votes(campaign))
+        able = queue.able_to_answer(
+            self.segment, Wanted(Role.VALIDATOR, translation.pk, 1, translation.member_id), most
+        )
+        known = [Person(vote.voter, vote.is_team) for vote in self.votes] + [Person(voter, False) for voter in able]
+        if panel.suffice(campaign, known, None):
+            return len(able)
+        author = translation.member and availability.person_of(translation.member)
+        return len(able) if panel.suffice(campaign, panel.validators(campaign), author) else None
+
+
+def decide(segment: Segment, translation: Translation, among: list[Translation]) -> Decision:
+    poll = _Poll.of(segment, translation)
+    if not poll.votes:
+        # A translation is bought only if someone could validate it.
+        is_fresh = segment.status == SegmentStatus.TRANSLATING
+        if not is_fresh and poll.voters_left() == 0:
+            return Decision(Verdict.REFER, 0, ALL_SKIPPED, wants_people=True)
+        return Decision(Verdict.ASK, 0, "Waiting for the first vote.", _first_votes(segment.campaign))
+    decision = _by_policy(poll, None)
+    if decision.verdict == Verdict.ASK and (left := poll.voters_left()) is not None:
+        decision = _by_policy(poll, left)
+    if decision.verdict != Verdict.ASK and segment.campaign.policy == Policy.ADAPTIVE:
+        lessons.renew_if_stale(lessons.current(segment.campaign))
+    return _on_its_grounds(poll, decision, among) if decision.verdict == Verdict.ACCEPT else decision
 
 
 def could_be_accepted(segment: Segment, translation: Translation) -> bool:
     """Whether the votes that count now, with any more that the policy would buy, could save a rejected translation."""
-    campaign = segment.campaign
+    poll, campaign = _Poll.of(segment, translation), segment.campaign
     if campaign.policy == Policy.ADAPTIVE:
-        return _adaptive(segment, translation).verdict != Verdict.REJECT
-    cast = votes.counted(translation.pk)
+        return not poll.votes or _adaptive(poll, None).verdict != Verdict.REJECT
+    cast = [vote.weighted for vote in poll.votes]
     at_best = cast + [WeightedVote(True, Fraction(1))] * (campaign.votes_wanted - len(cast))
     return fixed.decide(at_best, campaign.votes_wanted, campaign.accept_above_percent).verdict == Verdict.ACCEPT
 
 
-def _adaptive(segment: Segment, translation: Translation) -> Decision:
-    campaign = segment.campaign
-    rows = _trusted_votes(translation.pk)
-    if not rows:
-        return Decision(Verdict.ASK, 0, "Waiting for the first vote.", more_votes=1)
-    cast, validators = _votes_in(rows)
-    *_, author_rating, usual_pair = rows[0]
-    lesson = lessons.current(campaign)
+def _first_votes(campaign: Campaign) -> int:
+    return 1 if campaign.policy == Policy.ADAPTIVE else campaign.votes_wanted
+
+
+def _by_policy(poll: _Poll, voters_left: int | None) -> Decision:
+    campaign = poll.campaign
+    if campaign.policy == Policy.ADAPTIVE:
+        return _adaptive(poll, voters_left)
+    cast = [vote.weighted for vote in poll.votes]
+    return fixed.decide(cast, campaign.votes_wanted, campaign.accept_above_percent, voters_left)
+
+
+def _adaptive(poll: _Poll, voters_left: int | None) -> Decision:
+    campaign, translation, lesson = poll.campaign, poll.translation, lessons.current(poll.campaign)
     crowd = Crowd(**lesson.crowd)
-    signs = Signs.of(segment.source, translation.cycle, translation.failed_checks, translation.score)
-    prior = before_votes(lesson.new_translator if author_rating is None else author_rating, signs, crowd)
+    signs = Signs.of(poll.segment.source, translation.cycle, translation.failed_checks, translation.score)
+    prior = before_votes(lesson.new_translator if poll.author.rating is None else poll.author.rating, signs, crowd)
     terms = adaptive.Terms(campaign.precision_wanted, _translation_in_votes(campaign))
 
-    def weigh(counted: list[Cast], *, can_ask: bool = True) -> Decision:
-        rated = [RatedVote(vote.is_yes, validators[vote.voter]) for vote in counted]
-        return adaptive.decide(prior, rated, crowd, terms, can_ask=can_ask)
-
-    independent = as_one_voice(cast, usual_pair or ())
-    decision = weigh(independent)
-    is_contested, has_pair = not all(vote.is_yes for vote in cast), independent != cast
-    note = PAIR_AS_ONE
-    # With nobody left to ask, a split is settled as it stands and the usual pair have to be believed. A
-    # translation that nobody has faulted waits: a new one would meet the same few validators.
-    if decision.verdict == Verdict.ASK and (is_contested or has_pair) and not _someone_can_vote(segment, translation):
-        decision, note = weigh(cast, can_ask=not is_contested), PAIR_UNCHECKED
-    if decision.verdict != Verdict.ASK:
-        lessons.renew_if_stale(lesson)
-    return replace(decision, explanation=f"{decision.explanation} {note}") if has_pair else decision
+    pair = {vote.member for vote in poll.votes if not vote.is_team} & set(poll.author.usual_pair or ())
+    heard = {cast.voter for cast in as_one_voice([Cast(vote.member, vote.is_yes, 0) for vote in poll.votes], pair)}
+    has_pair = len(heard) < len(poll.votes)
+    # With nobody left to ask, the usual pair have to be believed.
+    counted = [vote.rated for vote in poll.votes if voters_left == 0 or vote.member in heard]
+    decision = adaptive.decide(
+        prior, counted, crowd, terms, adaptive.MOST_VOTES if voters_left is None else voters_left
+    )
+    if not has_pair:
+        return decision
+    note, caveats = (PAIR_UNCHECKED, (Caveat.SAME_VALIDATORS,)) if voters_left == 0 else (PAIR_AS_ONE, ())
+    return replace(decision, explanation=f"{decision.explanation} {note}", caveats=decision.caveats + caveats)
 
 
-def _votes_in(rows: list[Any]) -> tuple[list[Cast], dict[Hashable, Validator]]:
-    cast = []
-    validators: dict[Hashable, Validator] = {}
-    for pk, is_yes, member, right, answered, on_good, on_bad, *_ in rows:
-        cast.append(Cast(member, is_yes, pk))
-        validators[member] = Validator.from_gold(right, answered) if on_good is None else Validator(on_good, on_bad)
-    return cast, validators
+def _on_its_grounds(poll: _Poll, accepted: Decision, among: list[Translation]) -> Decision:
+    """Say what an acceptance rests on, and withhold one that strangers cannot give by themselves."""
+    translation, author = poll.translation, poll.author
+    is_vouched_for = poll.has_team_yes or bool(author.is_team)
+    if not (is_vouched_for or author.restored_at) and is_junk(translation.failed_checks):
+        earlier = (one for one in among if one.cycle < translation.cycle and one.member_id != translation.member_id)
+        # Where two translators fail alike, the source may be one that rightly stays as it is.
+        if any(is_junk(one.failed_checks) and (one.confidence or 0) > 0.5 for one in earlier):
+            return Decision(Verdict.REFER, accepted.confidence, f"Left to you: {JUNK}")
+        return Decision(Verdict.REJECT, accepted.confidence, f"Rejected: {JUNK}")
+    if not poll.has_team_yes and poll.campaign.policy == Policy.ADAPTIVE and accepted.confidence < 0.5:
+        doubt = "Left to you: nobody said no, but their votes show too little, and it is more likely wrong than right."
+        return Decision(Verdict.REFER, accepted.confidence, doubt, wants_people=True)
+    is_alone = sum(vote.is_yes for vote in poll.votes) == 1
+    caveats = (Caveat.ONE_VOTE,) * is_alone + accepted.caveats + (Caveat.STRANGERS_ONLY,) * (not is_vouched_for)
+    return replace(accepted, caveats=caveats)
 
 
 @compiled.select
 def _trusted_votes(translation_id: int) -> QuerySet[Vote, Any]:
-    """Each with its voter's record, and then its author's rating."""
-    voter = ("member", "gold_right", "gold_answered", "rating__on_good", "rating__on_bad")
-    trusted = Vote.objects.filter(translation=translation_id, standing__status=StandingStatus.TRUSTED)
-    author = FilteredRelation(
-        "translation__member__standings", condition=Q(translation__member__standings__role=Role.TRANSLATOR)
+    """Each as the fields of `_Vote`, and then of `_Author`."""
+    trusted = Vote.objects.filter(translation=translation_id, standing__status=StandingStatus.TRUSTED).annotate(
+        author=FilteredRelation(
+            "translation__member__standings", condition=Q(translation__member__standings__role=Role.TRANSLATOR)
+        )
     )
-    fields = [*(f"standing__{field}" for field in voter), "author__rating__mean", "author__rating__usual_pair"]
-    return trusted.annotate(author=author).order_by("pk").values_list("pk", "is_yes", *fields)
+    record = ("member__team", "gold_right", "gold_answered", "rating__on_good", "rating__on_bad")
+    return trusted.order_by("pk").values_list(
+        *("is_yes", "standing__member", availability.voter_of("standing__member")),
+        *(f"standing__{field}" for field in record),
+        *(availability.voter_of("translation__member"), "translation__member__team"),
+        *("author__restored_at", "author__rating__mean", "author__rating__usual_pair"),
+    )
 
 
 def _translation_in_votes(campaign: Campaign) -> float:
@@ -100,23 +192,3 @@ def _translation_in_votes(campaign: Campaign) -> float:
     if not (campaign.vote_price and campaign.translation_price):
         return adaptive.Terms().translation_in_votes
     return campaign.translation_price / campaign.vote_price
-
-
-def _someone_can_vote(segment: Segment, translation: Translation) -> bool:
-    wanted = Wanted(Role.VALIDATOR, translation.pk, author_id=translation.member_id)
-    return queue.someone_could_answer(segment, wanted, since=_waited_for_since(segment.campaign))
-
-
-def _waited_for_since(campaign: Campaign) -> datetime:
-    return clock.now() - timedelta(hours=campaign.patience_hours)
-
-
-def stalled(campaign: Campaign) -> list[int]:
-    """Ids of segments that may be waiting for a deciding vote from someone who has since left."""
-    is_adaptive = (campaign.method, campaign.policy) == (Method.CYCLES, Policy.ADAPTIVE)
-    if not is_adaptive or not queue.present(campaign, Role.VALIDATOR).exists():
-        return []
-    cast = Vote.objects.filter(translation=OuterRef("subject"))
-    is_split_or_seconded = Exists(cast.filter(is_yes=False)) | Exists(cast.order_by("pk")[1:])
-    waiting = queue.unreachable(campaign, Role.VALIDATOR).filter(queued_at__lt=_waited_for_since(campaign))
-    return list(waiting.filter(is_split_or_seconded).values_list("segment", flat=True)[:MOST_STALLED])

@@ -20,17 +20,17 @@ from workflow.offers import offer
 
 
 @budget.written_last
-def next_task(user: User, campaign_id: int, role: str, address: str = "") -> Assignment | NoWork:
-    """The task that they hold, or a new one."""
+def next_task(user: User, campaign_id: int, role: str | None = None, address: str = "") -> Assignment | NoWork:
+    """The task that they hold, or a new one. With no role, in whichever of theirs the campaign most needs."""
     return offer(Desk.of_user(user, campaign_id), role, address)
 
 
 @transactional
-def recall(user: User, campaign_id: int, role: str, lease: UUID) -> Assignment | None:
+def recall(user: User, campaign_id: int, role: str | None, lease: UUID) -> Assignment | None:
     """What a lease showed, if it is still unanswered. Its time may have run out: a late answer can still be taken."""
     desk = Desk.of_user(user, campaign_id)
     found = answers.find_lease(desk, lease)
-    is_open = found.role == role and found.state in (LeaseState.HELD, LeaseState.RELEASED)
+    is_open = role in (None, found.role) and found.state in (LeaseState.HELD, LeaseState.RELEASED)
     return show(found) if is_open else None
 
 
@@ -43,7 +43,7 @@ def submit(user: User, campaign_id: int, lease: UUID, answer: Answer) -> Receipt
 
 @budget.written_last
 def submit_and_continue(
-    user: User, campaign_id: int, role: str, lease: UUID, answer: Answer, address: str = ""
+    user: User, campaign_id: int, role: str | None, lease: UUID, answer: Answer, address: str = ""
 ) -> tuple[Receipt, Assignment | NoWork]:
     desk = Desk.of_user(user, campaign_id)
     # The usual case, which one look at their leases settles. An answer in the quiz may take a new lease.

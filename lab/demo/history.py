@@ -1,6 +1,6 @@
 """The demo's first week, worked by a simulated crowd through the real workflow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import timedelta
 from random import Random
 
@@ -59,16 +59,14 @@ def _cycles_under_way(time: clock.VirtualClock, chance: Random) -> Campaign:
 
 
 def _work_a_day(campaign: Campaign, workers: list[SimulatedWorker], time: clock.VirtualClock, total: int) -> None:
-    def spell(roles: Sequence[str], is_over: Callable[[], bool]) -> None:
+    def spell(role: str | None, is_over: Callable[[], bool]) -> None:
         ends_at = time.time + LONGEST_SPELL
-        for _ in Shifts(campaign, roles, time).run(workers):
+        for _ in Shifts(campaign, time, role).run(workers):
             if is_over() or time.time > ends_at - timedelta(minutes=30):
                 return
 
-    spell(ROLES, lambda: campaign.segments.exclude(status=SegmentStatus.WAITING).count() >= total)
-    spell(
-        [Role.VALIDATOR], lambda: campaign.segments.filter(status=SegmentStatus.VALIDATING).count() <= LEFT_TO_VALIDATE
-    )
+    spell(None, lambda: campaign.segments.exclude(status=SegmentStatus.WAITING).count() >= total)
+    spell(Role.VALIDATOR, lambda: campaign.segments.filter(status=SegmentStatus.VALIDATING).count() <= LEFT_TO_VALIDATE)
 
 
 def _sit_quiz(campaign: Campaign, role: str, worker: SimulatedWorker, time: clock.VirtualClock) -> None:
@@ -112,7 +110,7 @@ def _best_of(time: clock.VirtualClock, chance: Random) -> None:
     )
     setup.invite(campaign, "Co-workers", [Role.TRANSLATOR], cast.COWORKERS)
     ends_at = time.time + timedelta(days=1)
-    for _ in Shifts(campaign, [Role.TRANSLATOR], time).run(cast.played(cast.COWORKERS, chance)):
+    for _ in Shifts(campaign, time).run(cast.played(cast.COWORKERS, chance)):
         if time.time > ends_at:
             campaigns.pause(campaign)
             return

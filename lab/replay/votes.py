@@ -1,15 +1,16 @@
 """Run a vote policy on recorded votes. It sees who offers a vote, and reads the vote only once it has bought it."""
 
 from argparse import ArgumentParser, Namespace
-from collections import Counter, deque
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
 from formats.errors import excerpt
 from lab.options import number_between
 from lab.replay.files import Outcome, ReplayError, Row, by_item, read_rows, write_outcomes
-from marketplace.evidence import fails_quiz
+from marketplace.evidence import MISSED, RIGHT, fails_quiz, misses_too_much
+from policies import workers
 from policies.votes import adaptive, fixed
 from policies.votes.cases import MOST_CASES, Case, Cast, Lessons
 from policies.votes.chance import Crowd, RatedVote
@@ -17,12 +18,8 @@ from policies.votes.decision import FEWEST_YES, Decision, Verdict
 from policies.votes.learning import learn
 from validation.confidence import WeightedVote, trust
 
-FIXED_VOTES, MAJORITY_PERCENT, TOLERATED_PERCENT = 5, 50, 20
-# Between two who seem alike, ask the one we are surer of: this many spreads count against a rating.
-CAUTION = 0.7
-# On one item in this many, the best validator votes second, as happens live. Were they always first, their no
-# would end the matter each time, and never be checked.
-SWAP_EVERY = 3
+# A campaign's defaults.
+FIXED_VOTES, ACCEPT_ABOVE_PERCENT, TOLERATED_PERCENT = 5, 80, 20
 
 
 @dataclass(frozen=True)
@@ -49,8 +46,8 @@ class Settled:
 
     @property
     def is_yes(self) -> bool:
-        """Where the votes ran out, a campaign buys a new translation. A recording has none, so we give the likelier."""
-        return self.decision.confidence > 0.5 and sum(map(_is_yes, self.bought)) >= FEWEST_YES
+        """Strangers are too few to validate a translation that only one of them could be asked about."""
+        return self.decision.verdict == Verdict.ACCEPT and sum(map(_is_yes, self.bought)) >= FEWEST_YES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -106,19 +103,17 @@ def load(answers: Sequence[Row], known: Sequence[Row]) -> Recording:
 
 def replay_fixed(recording: Recording) -> Iterator[Settled]:
     """The first five votes from workers who miss no more than a fifth of the gold."""
-    answered: Counter[Hashable] = Counter()
-    missed: Counter[Hashable] = Counter()
-    for item in recording.known:
-        for row in recording.offers[item]:
-            answered[_voter(row)] += 1
-            missed[_voter(row)] += _is_yes(row) != recording.truths[item]
-    untrusted = {voter for voter in answered if fails_quiz(missed[voter], answered[voter], TOLERATED_PERCENT)}
-    trusts = {voter: trust(answered[voter] - missed[voter], answered[voter]) for voter in answered}
+    records = _records(recording)
+    untrusted = {
+        voter for voter, marks in records.items() if fails_quiz(marks.count(MISSED), len(marks), TOLERATED_PERCENT)
+    }
     for item in recording.unknown:
-        offers = recording.offers[item]
-        panel = ([row for row in offers if _voter(row) not in untrusted] or offers)[:FIXED_VOTES]
-        votes = [WeightedVote(_is_yes(row), trusts.get(_voter(row), trust(0, 0))) for row in panel]
-        yield Settled(item, fixed.decide(votes, len(votes), MAJORITY_PERCENT), panel)
+        panel = _without(untrusted, recording.offers[item])[:FIXED_VOTES]
+        marks = [records.get(_voter(row), "") for row in panel]
+        votes = [
+            WeightedVote(_is_yes(row), trust(own.count(RIGHT), len(own))) for row, own in zip(panel, marks, strict=True)
+        ]
+        yield Settled(item, fixed.decide(votes, FIXED_VOTES, ACCEPT_ABOVE_PERCENT, voters_left=0), panel)
 
 
 def replay_adaptive(recording: Recording, terms: adaptive.Terms) -> Iterator[Settled]:
@@ -127,6 +122,7 @@ def replay_adaptive(recording: Recording, terms: adaptive.Terms) -> Iterator[Set
     def case(rows: Sequence[Row], truth: bool | None = None) -> Case:
         return Case([Cast(_voter(row), _is_yes(row), next(time)) for row in rows], truth)
 
+    suspended = {voter for voter, marks in _records(recording).items() if misses_too_much(marks, TOLERATED_PERCENT)}
     gold = [case(recording.offers[item], recording.truths[item]) for item in recording.known][-MOST_CASES:]
     recent: deque[Case] = deque(maxlen=MOST_CASES)
     next_lesson = 0
@@ -135,32 +131,35 @@ def replay_adaptive(recording: Recording, terms: adaptive.Terms) -> Iterator[Set
             lessons = learn([*gold, *recent])
             # Often while little is known, and seldom later.
             next_lesson += min(15 + done // 12, 200)
-        settled = _buy_votes(item, recording.offers[item], lessons, terms, swaps=(done + 1) % SWAP_EVERY == 0)
+        settled = _buy_votes(item, _without(suspended, recording.offers[item]), lessons, terms)
         recent.append(case(settled.bought))
         yield settled
 
 
-def _buy_votes(item: str, offers: Sequence[Row], lessons: Lessons, terms: adaptive.Terms, *, swaps: bool) -> Settled:
-    def promise(row: Row) -> float:
-        accuracy = lessons.accuracies.get(_voter(row), lessons.new_accuracy)
-        return accuracy.mean - CAUTION * accuracy.spread
+def _records(recording: Recording) -> dict[Hashable, str]:
+    """Each worker's marks on the known items."""
+    records: dict[Hashable, str] = defaultdict(str)
+    for item in recording.known:
+        for row in recording.offers[item]:
+            records[_voter(row)] += RIGHT if _is_yes(row) == recording.truths[item] else MISSED
+    return records
 
-    ranked = [
-        (row, lessons.validators.get(_voter(row), lessons.new_validator))
-        for row in sorted(offers, key=promise, reverse=True)
-    ]
-    telling = [(row, validator) for row, validator in ranked if validator.is_telling]
-    queue = telling if len(telling) >= FEWEST_YES else ranked[:FEWEST_YES]
-    if swaps:
-        queue[:2] = reversed(queue[:2])
-    votes = []
-    for row, validator in queue:
-        votes.append(RatedVote(_is_yes(row), validator))
-        can_ask = len(votes) < len(queue)
-        decision = adaptive.decide(lessons.crowd.good_share, votes, lessons.crowd, terms, can_ask=can_ask)
+
+def _without(barred: Collection[Hashable], offers: Sequence[Row]) -> list[Row]:
+    """Every item needs a result, so one that has nobody else keeps its barred workers."""
+    return [row for row in offers if _voter(row) not in barred] or list(offers)
+
+
+def _buy_votes(item: str, offers: list[Row], lessons: Lessons, terms: adaptive.Terms) -> Settled:
+    """All who offer are taken to be at work, and each vote goes to whoever a campaign would keep waiting least."""
+    bought, votes = [], []
+    while True:
+        ratings = [lessons.accuracies.get(_voter(row), lessons.new_accuracy) for row in offers]
+        bought.append(offers.pop(workers.first_served(ratings)))
+        votes.append(RatedVote(_is_yes(bought[-1]), lessons.validators.get(_voter(bought[-1]), lessons.new_validator)))
+        decision = adaptive.decide(lessons.crowd.good_share, votes, lessons.crowd, terms, len(offers))
         if decision.verdict != Verdict.ASK:
-            break
-    return Settled(item, decision, [row for row, _ in queue[: len(votes)]], (votes, lessons.crowd))
+            return Settled(item, decision, bought, (votes, lessons.crowd))
 
 
 def _voter(row: Row) -> Hashable:

@@ -12,11 +12,21 @@ from typing import Any
 from django.db.models import Count, Q, Sum
 
 from lab.simulation.crowd import REFERENCE_CROWD, SimulatedWorker, Skill
-from lab.simulation.shifts import Shifts
+from lab.simulation.shifts import Shifts, Turns
 from lab.simulation.texts import Pair, Phrasebook
 from marketplace import clock, people
 from marketplace.amounts import MILLION
-from marketplace.models import Campaign, GoldAnswer, GoldUnit, Method, Role, SegmentStatus, StandingStatus, User
+from marketplace.models import (
+    Campaign,
+    GoldAnswer,
+    GoldUnit,
+    Method,
+    PaymentKind,
+    Role,
+    SegmentStatus,
+    StandingStatus,
+    User,
+)
 from ranking.models import Ballot
 from translation.models import Translation
 from validation.models import Vote
@@ -39,6 +49,8 @@ class Plan:
     source: str = "en"
     target: str = "es"
     seed: int = 0
+    is_team: bool = False
+    takes_turns: bool = False
     # Any of the campaign's settings.
     settings: Mapping[str, Any] = field(default_factory=dict)
 
@@ -53,7 +65,7 @@ class Rehearsal:
         self.roles = [Role.TRANSLATOR, Role.RANKER if self.campaign.method == Method.BEST_OF else Role.VALIDATOR]
         self.workers = self._hire()
         self.campaign = campaigns.launch(self.campaign)
-        self.shifts = Shifts(self.campaign, self.roles, time)
+        self.shifts = (Turns if plan.takes_turns else Shifts)(self.campaign, time)
 
     def _create(self) -> Campaign:
         plan = self.plan
@@ -81,7 +93,7 @@ class Rehearsal:
     def _hire(self) -> list[SimulatedWorker]:
         # Shuffled, so that the order of joining says nothing about skill.
         skills = Random(f"{self.plan.seed}:crowd").sample(self.plan.crowd, len(self.plan.crowd))
-        invitation = people.invite(self.campaign, self.roles)
+        invitation = people.invite(self.campaign, self.roles, team=self.plan.is_team)
         workers = []
         for number, skill in enumerate(skills, start=1):
             user = User.objects.create(username=f"simulated-{number}")
@@ -116,6 +128,8 @@ class Rehearsal:
             "models": campaign.quality_models.count(),
             "filtered": campaign.standings.filter(filtered=True).count(),
             "gold_answers": GoldAnswer.objects.filter(gold__campaign=campaign).count(),
+            "quizzes": campaign.ledger.filter(kind=PaymentKind.QUIZ).aggregate(paid=Sum("amount", default=0))["paid"]
+            / MILLION,
             "mean_cycles": round(sum(tries * count for tries, count in cycles.items()) / max(cycles.total(), 1), 3),
             "most_cycles": max(cycles, default=0),
             "stuck": campaign.segments.filter(status=SegmentStatus.STUCK).count(),

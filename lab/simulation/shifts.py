@@ -3,29 +3,32 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from itertools import cycle
 
 from lab.simulation.crowd import SimulatedWorker
 from marketplace import clock
 from marketplace.errors import Refused
-from marketplace.models import Campaign, Method
-from workflow import campaigns, deciding, jobs, work
+from marketplace.models import Campaign
+from workflow import campaigns, jobs, sweep, work
 from workflow.assignments import Assignment, NoWork, Question, Reason
-from workflow.quality import background
 
 # Means, in seconds.
 SHIFT, AWAY, IDLE = 30 * 60, 60 * 60, 3 * 60
 WORKING = {Question.TRANSLATE: 60, Question.VOTE: 12, Question.BALLOT: 25}
 LONGEST_TASK = 10 * 60
-# The chance of changing role after a task, of giving up after finding no work, and of leaving with a task in hand.
-SWITCH, GIVE_UP, WALK_OFF = 0.1, 0.5, 0.05
+# The chance of giving up after finding no work, and of leaving with a task in hand.
+GIVE_UP, WALK_OFF = 0.5, 0.05
 JOBS_EVERY, SWEEP_EVERY = timedelta(seconds=30), timedelta(minutes=2)
 # The campaign has stalled when nobody has found work for this long.
 STALLED_AFTER = timedelta(hours=12)
+# So quick that waiting for a timeout never gets a campaign any further.
+TASKS_A_TURN, SECONDS_A_TASK = (10, 40), 1
 
 
 class Shifts:
-    def __init__(self, campaign: Campaign, roles: Sequence[str], time: clock.VirtualClock) -> None:
-        self.campaign, self.roles, self.time = campaign, roles, time
+    def __init__(self, campaign: Campaign, time: clock.VirtualClock, role: str | None = None) -> None:
+        """With no `role`, the workers press Work."""
+        self.campaign, self.role, self.time = campaign, role, time
         self.last_answer_at = time.time
 
     def run(self, workers: Sequence[SimulatedWorker]) -> Iterator[None]:
@@ -41,17 +44,12 @@ class Shifts:
                 jobs_due_at = self.time.time + JOBS_EVERY
                 if self.time.time >= sweep_due_at:
                     sweep_due_at = self.time.time + SWEEP_EVERY
-                    self._sweep()
+                    sweep.look_for_work_due()
                 jobs.run_waiting()
                 yield
-                if campaigns.is_finished(self.campaign):
+                if campaigns.needs_no_workers(self.campaign):
                     return
         jobs.run_waiting()
-
-    def _sweep(self) -> None:
-        deciding.revisit_stalled(self.campaign)
-        if self.campaign.method == Method.BEST_OF or self.campaign.keep_top_percent < 100:
-            jobs.request(background.tend, self.campaign.pk)
 
     def _life(self, worker: SimulatedWorker) -> Iterator[float]:
         """Yields the seconds until the worker next acts."""
@@ -76,18 +74,15 @@ class Shifts:
             is_last = self.time.time >= ends_at
             if is_last and chance.random() < WALK_OFF:
                 return
-            task = self._answer(worker, task, goes_on=not is_last and (bool(task.quiz) or chance.random() > SWITCH))
+            task = self._answer(worker, task, goes_on=not is_last)
             if is_last:
                 return
 
     def _find_work(self, worker: SimulatedWorker) -> Assignment | None:
-        reasons = set()
-        for role in worker.chance.sample(self.roles, len(self.roles)):
-            offer = work.next_task(worker.user, self.campaign.pk, role)
-            if isinstance(offer, Assignment):
-                return offer
-            reasons.add(offer.reason)
-        worker.has_left = reasons == {Reason.SUSPENDED}
+        offer = work.next_task(worker.user, self.campaign.pk, self.role)
+        if isinstance(offer, Assignment):
+            return offer
+        worker.has_left = offer.reason == Reason.SUSPENDED
         return None
 
     def _answer(self, worker: SimulatedWorker, task: Assignment, *, goes_on: bool) -> Assignment | None:
@@ -95,7 +90,7 @@ class Shifts:
         offer: Assignment | NoWork | None = None
         try:
             if goes_on:
-                _receipt, offer = work.submit_and_continue(worker.user, self.campaign.pk, task.role, task.lease, answer)
+                _receipt, offer = work.submit_and_continue(worker.user, self.campaign.pk, self.role, task.lease, answer)
             else:
                 work.submit(worker.user, self.campaign.pk, task.lease, answer)
         except Refused as refusal:
@@ -105,3 +100,25 @@ class Shifts:
             return None
         self.last_answer_at = self.time.time
         return offer if isinstance(offer, Assignment) else None
+
+
+class Turns(Shifts):
+    """Workers who never overlap: each in turn does what they can of a sitting's work, and closes the page."""
+
+    def run(self, workers: Sequence[SimulatedWorker]) -> Iterator[None]:
+        idle_turns = 0
+        for worker in cycle(workers):
+            answered_at, task = self.last_answer_at, self._find_work(worker)
+            for left in reversed(range(worker.chance.randint(*TASKS_A_TURN))):
+                if not task:
+                    break
+                self.time.advance(timedelta(seconds=SECONDS_A_TASK))
+                task = self._answer(worker, task, goes_on=bool(left))
+                jobs.run_waiting()
+            self.time.advance(timedelta(seconds=SECONDS_A_TASK))
+            sweep.look_for_work_due()
+            jobs.run_waiting()
+            yield
+            idle_turns = idle_turns + 1 if self.last_answer_at == answered_at else 0
+            if idle_turns > len(workers) or campaigns.needs_no_workers(self.campaign):
+                return

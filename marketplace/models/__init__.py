@@ -10,7 +10,7 @@ from marketplace.models.campaigns import (
     User,
 )
 from marketplace.models.events import Action, Event
-from marketplace.models.gold import GOLD_FOR_ROLE, GoldAnswer, GoldKind, GoldState, GoldUnit
+from marketplace.models.gold import GOLD_FOR_ROLE, KINDS_ON_RECORD, GoldAnswer, GoldKind, GoldState, GoldUnit
 from marketplace.models.money import Budget, LedgerEntry, PaymentKind
 from marketplace.models.payouts import (
     Batch,
@@ -29,6 +29,7 @@ from marketplace.models.tokens import Token
 
 __all__ = [
     "GOLD_FOR_ROLE",
+    "KINDS_ON_RECORD",
     "UNDER_WAY",
     "UNSTARTED",
     "Action",

@@ -14,6 +14,9 @@ from marketplace.amounts import MILLION
 class User(AbstractUser):
     """An account. Those with `is_staff` are admins, who may create campaigns."""
 
+    # A random mark of the browser in which the account was made. See `Member.voter`.
+    browser = models.CharField(max_length=32, blank=True, db_default="", default="", editable=False)
+
 
 class Role(models.TextChoices):
     TRANSLATOR = "translator", _("Translator")
@@ -93,6 +96,8 @@ class Campaign(models.Model):
     )
     # Role to ISO 3166 codes. A role that is absent or has none is open to all.
     countries = models.JSONField(default=dict, blank=True)
+    # Whom the console's new invitations are for, unless the admin says otherwise.
+    invites_team = models.BooleanField(default=False)
     context_matters = models.BooleanField(default=False)
     # False while only gold or only segments have context, which would tell them apart.
     judges_see_context = models.BooleanField(default=False, editable=False)
@@ -105,8 +110,8 @@ class Campaign(models.Model):
 
     votes_wanted = models.PositiveSmallIntegerField(default=5, validators=between(1, 25))
     accept_above_percent = models.PositiveSmallIntegerField(default=80, validators=between(50, 99))
-    max_cycles = models.PositiveSmallIntegerField(default=8, validators=between(1, 50))
-    precision_wanted = models.FloatField(default=0.9, validators=between(0.5, 0.999))
+    max_cycles = models.PositiveSmallIntegerField(default=12, validators=between(1, 50))
+    precision_wanted = models.FloatField(default=0.97, validators=between(0.5, 0.999))
     head_start_minutes = models.PositiveSmallIntegerField(default=30, validators=between(0, 24 * 60))
     max_translations = models.PositiveSmallIntegerField(default=4, validators=between(1, 4))
     max_share_percent = models.PositiveSmallIntegerField(default=100, validators=between(1, 100))

@@ -21,6 +21,8 @@ class Action(models.TextChoices):
     INVITATION_REVOKED = "invitation_revoked"
     JOINED = "joined"
     ADMITTED = "admitted"
+    TEAM_CHANGED = "team_changed"
+    NO_LONGER_AWAITED = "no_longer_awaited"
     TRUSTED = "trusted"
     SUSPENDED = "suspended"
     RESTORED = "restored"

@@ -9,6 +9,8 @@ from marketplace.models.segments import Segment
 class GoldKind(models.TextChoices):
     PAIR = "pair", "Is this translation right?"
     CONTROL = "control", "Which translation is best?"
+    # Made by the platform for one asking: a decoy, whose answer is no, or a surely accepted translation.
+    GENERATED = "generated", "Is this translation right? (made by the platform)"
 
 
 # Roles that share a kind share one quiz and one record, so nobody sits the same test twice.
@@ -19,10 +21,20 @@ GOLD_FOR_ROLE: dict[str, GoldKind] = {
 }
 
 
+# The kinds whose answers go on the record of each.
+KINDS_ON_RECORD = {GoldKind.PAIR: (GoldKind.PAIR, GoldKind.GENERATED), GoldKind.CONTROL: (GoldKind.CONTROL,)}
+
+
 class GoldState(models.TextChoices):
     PROPOSED = "proposed"
     ACTIVE = "active"
     RETIRED = "retired"
+
+
+class GoldUnitQuerySet(models.QuerySet["GoldUnit"]):
+    def curated(self) -> "GoldUnitQuerySet":
+        """The gold that an admin looks after. Generated units have no end, and never touch the corpus."""
+        return self.filter(kind__in=[GoldKind.PAIR, GoldKind.CONTROL])
 
 
 class GoldUnit(models.Model):
@@ -47,6 +59,8 @@ class GoldUnit(models.Model):
     # The site made it from a right translation of that segment, so even a wrong one shows most of that text.
     was_proposed = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=clock.now)
+
+    objects = GoldUnitQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(name="gold_once", fields=["campaign", "kind", "fingerprint"])]

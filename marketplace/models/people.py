@@ -16,13 +16,32 @@ def new_pseudonym() -> str:
     return f"w{secrets.token_hex(5)}"
 
 
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def open(self) -> "InvitationQuerySet":
+        return self.filter(Q(places=None) | Q(uses__lt=F("places")), revoked_at=None)
+
+
 class Invitation(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
     token = models.CharField(max_length=40, unique=True, default=new_token, editable=False)
     label = models.CharField(max_length=100, blank=True)
     roles = models.JSONField()
+    team = models.BooleanField(default=False, help_text="Those who join by it are people whom the admin vouches for.")
+    places = models.PositiveIntegerField(null=True, blank=True, help_text="How many people may use it; empty for any.")
+    uses = models.PositiveIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(default=clock.now)
     revoked_at = models.DateTimeField(null=True, blank=True)
+
+    objects = InvitationQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(name="uses_within_places", condition=Q(places=None) | Q(uses__lte=F("places")))
+        ]
+
+    @property
+    def is_full(self) -> bool:
+        return self.places is not None and self.uses >= self.places
 
 
 class Member(models.Model):
@@ -34,6 +53,9 @@ class Member(models.Model):
     pseudonym = models.CharField(max_length=20, default=new_pseudonym)
     external_id = models.CharField(max_length=200, blank=True, help_text="The worker's id in imported work.")
     invitation = models.ForeignKey(Invitation, models.SET_NULL, null=True, blank=True, related_name="members")
+    team = models.BooleanField(default=False, help_text="The admin vouches for them. Everyone else is a stranger.")
+    # Strangers whose accounts were made in one browser all have the first one's id here, and count as one voter.
+    voter = models.BigIntegerField(null=True, blank=True, editable=False)
     # Joining is consenting; the terms are kept as they stood, since the admin may edit them.
     joined_at = models.DateTimeField(default=clock.now)
     agreed_terms = models.JSONField(default=dict, blank=True)
@@ -72,6 +94,8 @@ class StandingStatus(models.TextChoices):
 class Suspension(models.TextChoices):
     QUIZ = "quiz", _("Missed too many quiz questions")
     GOLD = "gold", _("Missed too many test questions")
+    REJECTIONS = "rejections", _("Too many translations in a row were rejected")
+    CHECKS = "checks", _("Too many translations in a row failed the text checks")
     ADMIN = "admin", _("Suspended by the admin")
 
 
@@ -90,10 +114,16 @@ class Standing(models.Model):
     gold_right = models.PositiveIntegerField(default=0)
     gold_answered = models.PositiveIntegerField(default=0)
     out_of_gold = models.BooleanField(default=False)
+    # The known answer of the hidden test that they are due soon, if any: see `marketplace.standing.test_due`.
+    test_due = models.CharField(max_length=10, blank=True, default="no")
     leases_taken = models.PositiveIntegerField(default=0)
     # When they last asked for work that they were qualified for.
     active_at = models.DateTimeField(null=True, blank=True)
     leased_at = models.DateTimeField(null=True, blank=True)
+    # False once no segment should wait for them, until they next ask for work and may have it.
+    available = models.BooleanField(default=True)
+    # How far, by id, they have got through the segments that were accepted on one vote. Empty at the end.
+    second_opinions_from = models.BigIntegerField(null=True, blank=True)
 
     # Their place in the queue, and when they last read it from its head: see `marketplace.queue`.
     bookmark = models.DateTimeField(null=True, blank=True)

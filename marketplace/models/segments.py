@@ -49,6 +49,8 @@ class Segment(models.Model):
     calibration = models.BooleanField(default=False, db_default=False)
     # What it ran short of, if it had to make do with fewer translations than it wanted.
     shortfall = models.CharField(max_length=12, choices=Shortfall, blank=True, db_default="", default="")
+    # Accepted on one vote, or stuck, for lack of people. Someone new takes it further.
+    wants_people = models.BooleanField(default=False, db_default=False)
     # Cycles used up before the admin last reopened it.
     cycles_forgiven = models.PositiveSmallIntegerField(default=0)
     settled_at = models.DateTimeField(null=True, blank=True)
@@ -69,6 +71,9 @@ class Segment(models.Model):
             models.Index(name="segment_pending", fields=["campaign", "id"], condition=Q(pending=True)),
             models.Index(
                 name="segment_calibration", fields=["campaign", "status", "id"], condition=Q(calibration=True)
+            ),
+            models.Index(
+                name="segment_wants_people", fields=["campaign", "status", "id"], condition=Q(wants_people=True)
             ),
             models.Index(name="segment_copies", fields=["original"], condition=Q(original__isnull=False)),
         ]

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
-from policies.votes.chance import Crowd, RatedVote, after_votes
-from policies.votes.decision import FEWEST_YES, Decision, Verdict, counted, percent
+from policies.votes.chance import Crowd, RatedVote, after_votes, joint_chances
+from policies.votes.decision import FEWEST_YES, Caveat, Decision, Verdict, counted, percent
 
-DEFAULT_PRECISION = 0.9
+DEFAULT_PRECISION = 0.97
 MOST_VOTES = 6
-# About how many more votes it takes to confirm a no. A split is often over something unclear, and drags on.
-VOTES_AFTER_NO, VOTES_AFTER_SPLIT = 1.55, 2.8
-# Should the translation prove right, it takes this many on top.
-VOTES_TO_TURN = 2
+# People err together, so a yes that would add less than this to the chance shows nothing new, and is not bought.
+LEAST_GAIN = 0.005
 VOTES_PER_TRANSLATION = 2.5
 
 
@@ -22,30 +21,66 @@ class Terms:
     translation_in_votes: float = 5.0
 
 
-def decide(prior: float, votes: Sequence[RatedVote], crowd: Crowd, terms: Terms, *, can_ask: bool = True) -> Decision:
-    """`can_ask` is false when everyone who could vote has."""
-    chance = after_votes(prior, votes, crowd)
+def decide(
+    prior: float, votes: Sequence[RatedVote], crowd: Crowd, terms: Terms, voters_left: int = MOST_VOTES
+) -> Decision:
+    """`votes` has one at least, and `voters_left` is how many more people could be asked."""
+    chance, to_go = after_votes(prior, votes, crowd), min(voters_left, MOST_VOTES - len(votes))
     state = f"at {percent(chance)} after {counted(len(votes))}"
-    trusted_yes = sum(vote.is_yes and vote.by.is_telling for vote in votes)
-    if chance >= terms.precision_wanted and trusted_yes >= FEWEST_YES:
+    bar = min(terms.precision_wanted, best_to_be_had(crowd))
+    yes_lacking = FEWEST_YES - sum(vote.is_yes and vote.by.is_telling for vote in votes)
+
+    def accept(why_no_more: str) -> Decision:
+        if chance < terms.precision_wanted:
+            short = f"short of the {percent(terms.precision_wanted)} wanted: {why_no_more}"
+            return Decision(Verdict.ACCEPT, chance, f"Accepted {state}, {short}.", caveats=(Caveat.LOW_CONFIDENCE,))
         return Decision(Verdict.ACCEPT, chance, f"Accepted {state}.")
-    is_faulted = not all(vote.is_yes for vote in votes)
-    # However poor the prior, it takes a person's no to turn work down.
-    if chance < _worth_voting_on(votes, crowd, terms) and is_faulted:
-        return Decision(Verdict.REJECT, chance, f"Rejected {state}: a new translation is the better buy.")
-    if len(votes) >= MOST_VOTES or not can_ask:
-        lack = "two trusted yes votes" if trusted_yes < FEWEST_YES else f"the {percent(terms.precision_wanted)} wanted"
-        if is_faulted:
-            return Decision(Verdict.REJECT, chance, f"Rejected {state}: the votes ran out short of {lack}.")
-        return Decision(Verdict.REFER, chance, f"Left to you {state}: every vote is yes, but that is short of {lack}.")
+
+    if chance >= bar and yes_lacking <= 0:
+        return accept("votes here can show no more")
+    if any(vote.is_yes for vote in votes) and all(vote.is_yes or not vote.by.is_telling for vote in votes):
+        # However poor the prior, it takes a person's no to turn work down.
+        if not voters_left:
+            return accept("nobody is left to ask")
+        if to_go <= 0 or (yes_lacking <= 0 and chance > 0.5 and _gain_from_a_yes(prior, votes, crowd) < LEAST_GAIN):
+            return accept("more votes would add too little")
+    elif not _is_worth_voting_on(prior, votes, crowd, terms, bar, yes_lacking, to_go):
+        why = "a new translation is the better buy" if to_go > 0 else "the votes ran out"
+        return Decision(Verdict.REJECT, chance, f"Rejected {state}: {why}.")
     return Decision(Verdict.ASK, chance, f"Waiting for a vote, {state}.", more_votes=1)
 
 
-def _worth_voting_on(votes: Sequence[RatedVote], crowd: Crowd, terms: Terms) -> float:
-    """The chance at which voting on costs as much as starting again.
+def best_to_be_had(crowd: Crowd) -> float:
+    """The chance at which an ordinary translation that everyone approves stops gaining from more votes."""
+    votes = [RatedVote(True, crowd.usual_voter)] * FEWEST_YES
+    while len(votes) < MOST_VOTES and _gain_from_a_yes(crowd.good_share, votes, crowd) >= LEAST_GAIN:
+        votes.append(votes[0])
+    return after_votes(crowd.good_share, votes, crowd)
 
-    Voting on costs the votes, and if the translation turns out wrong, the new start as well.
-    """
+
+def _gain_from_a_yes(prior: float, votes: Sequence[RatedVote], crowd: Crowd) -> float:
+    return after_votes(prior, [*votes, RatedVote(True, crowd.usual_voter)], crowd) - after_votes(prior, votes, crowd)
+
+
+def _is_worth_voting_on(
+    prior: float, votes: Sequence[RatedVote], crowd: Crowd, terms: Terms, bar: float, yes_lacking: int, to_go: int
+) -> bool:
+    """Looks ahead over every way in which the remaining votes can fall. Costs are in votes."""
     new_start = (terms.translation_in_votes + VOTES_PER_TRANSLATION) / crowd.good_share
-    to_go = VOTES_AFTER_SPLIT if any(vote.is_yes for vote in votes) else VOTES_AFTER_NO
-    return min(to_go / (new_start - VOTES_TO_TURN), 0.5)
+    says_yes, says_no = (RatedVote(is_yes, crowd.usual_voter) for is_yes in (True, False))
+
+    @cache
+    def chances(yes: int, no: int) -> tuple[float, float]:
+        return joint_chances(prior, [*votes, *[says_yes] * yes, *[says_no] * no], crowd)
+
+    @cache
+    def cost(yes: int, no: int) -> float:
+        right, wrong = chances(yes, no)
+        if yes >= yes_lacking and right >= bar * (right + wrong):
+            return 0
+        if yes + no >= to_go:
+            return new_start
+        of_yes = sum(chances(yes + 1, no)) / (right + wrong)
+        return min(new_start, 1 + of_yes * cost(yes + 1, no) + (1 - of_yes) * cost(yes, no + 1))
+
+    return cost(0, 0) < new_start

@@ -31,6 +31,8 @@ class Case:
     truth: bool | None = None
     author: Hashable | None = None
     signs: Signs = field(default_factory=Signs)
+    # Made to be plain, so it says nothing of how often real translations mislead.
+    is_generated: bool = False
 
 
 @dataclass(frozen=True)

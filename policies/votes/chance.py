@@ -78,11 +78,18 @@ class Crowd:
     good_share: float = 0.5
     unclear_share: float = 0.04
     misleading_share: float = 0.01
+    # Of those who cast the votes lately, and so are likely to cast the next.
+    usual_on_good: float = USUAL_ACCURACY
+    usual_on_bad: float = USUAL_ACCURACY
     # What each measure adds to the log odds of being right, per unit above its usual value.
     weights: Mapping[str, float] = field(default_factory=dict)
     usual: Mapping[str, float] = field(default_factory=dict)
     # What failing each check, or none, multiplies the odds by.
     check_odds: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def usual_voter(self) -> Validator:
+        return Validator(self.usual_on_good, self.usual_on_bad)
 
     @property
     def looks_if_right(self) -> tuple[float, float, float]:
@@ -105,9 +112,15 @@ def before_votes(record: float, signs: Signs, crowd: Crowd) -> float:
 
 
 def after_votes(prior: float, votes: Iterable[RatedVote], crowd: Crowd) -> float:
+    right, wrong = joint_chances(prior, votes, crowd)
+    return right / (right + wrong)
+
+
+def joint_chances(prior: float, votes: Iterable[RatedVote], crowd: Crowd) -> tuple[float, float]:
+    """The chance of these votes on a translation that is right, and of them on one that is wrong."""
     fits = [1.0] * len(LOOKS)
     for vote in votes:
         fits = [fit * vote.by.chance_of(vote.is_yes, look) for fit, look in zip(fits, LOOKS, strict=True)]
     right = prior * sum(fit * share for fit, share in zip(fits, crowd.looks_if_right, strict=True))
     wrong = (1 - prior) * sum(fit * share for fit, share in zip(reversed(fits), crowd.looks_if_right, strict=True))
-    return right / (right + wrong)
+    return right, wrong

@@ -12,12 +12,27 @@ class Verdict(StrEnum):
     REFER = "refer"
 
 
+class Caveat(StrEnum):
+    """What an acceptance fell short in. The values are exported, so they never change."""
+
+    ONE_VOTE = "one_vote"
+    LOW_CONFIDENCE = "low_confidence"
+    # Fewer than the fixed policy asks for, since there were no more people.
+    FEWER_VOTES = "fewer_votes"
+    # By two strangers who keep approving this translator's work, with nobody else to ask.
+    SAME_VALIDATORS = "same_validators"
+    STRANGERS_ONLY = "strangers_only"
+
+
 @dataclass(frozen=True)
 class Decision:
     verdict: Verdict
     confidence: float
     explanation: str
     more_votes: int = 0
+    caveats: tuple[Caveat, ...] = ()
+    # Of a referral: one more validator could settle it.
+    wants_people: bool = False
 
 
 def counted(votes: int) -> str:

@@ -10,6 +10,7 @@ from itertools import product
 from statistics import fmean
 
 import numpy as np
+from numpy.typing import NDArray
 
 from policies.votes.cases import Case, Lessons
 from policies.votes.chance import FAILED_CHECK_ODDS, LOOKS, USUAL_ACCURACY, Crowd, Validator
@@ -33,7 +34,8 @@ RIGHT_SHARES = np.linspace(0.04, 0.96, 13)
 def learn(cases: Sequence[Case]) -> Lessons:
     """`cases` are in order of time, and there is at least one vote among them."""
     has_author = np.array([case.author is not None for case in cases])
-    is_gold = np.array([case.truth is not None for case in cases]) & ~has_author
+    is_gold = np.array([case.truth is not None and not case.is_generated for case in cases]) & ~has_author
+    is_real = np.array([not case.is_generated for case in cases])
     may_be_right = np.array([[case.truth is not False] for case in cases])
     may_be_wrong = np.array([[case.truth is not True] for case in cases])
     voters, authors, crowd = _Voters(cases), _Authors([case for case in cases if case.author is not None]), Crowd()
@@ -48,7 +50,7 @@ def learn(cases: Sequence[Case]) -> Lessons:
         right, wrong = np.hsplit(normalised(np.hstack([if_right * prior, if_wrong * (1 - prior)])), 2)
         voters.improve(normalised((right + wrong)[voters.case] / vote_fits) @ LOOKS)
         # Only gold can show that a whole panel was misled.
-        crowd = _crowd(right, (right + wrong[:, ::-1])[is_gold], authors)
+        crowd = _crowd(right[is_real], (right + wrong[:, ::-1])[is_gold], authors, voters.usual(~is_gold & is_real))
 
     return Lessons(
         crowd=crowd,
@@ -80,6 +82,11 @@ class _Voters:
         crowds, log_chances = _possible_crowds()
         self.prior = from_logs(log_chances + np.log(from_logs(log_fits[:, -1]) @ crowds.T).sum(axis=0)) @ crowds
         self.kinds = kinds_now(log_fits, self.prior)
+
+    def usual(self, is_work: NDArray[np.bool_]) -> Validator:
+        """The average over the votes on real work, where there are any, of their voters."""
+        owners = self.answers.owner[is_work[self.case]]
+        return _validator(self.kinds[owners].mean(axis=0) if len(owners) else self.prior)
 
     def _fits(self, look: Floats, on_good: Floats, on_bad: Floats) -> Floats:
         """`Validator.chance_of`, for every vote at once."""
@@ -135,13 +142,15 @@ class _Authors:
         self.check_odds = rates(found, FALSE_ALARMS) / rates(1 - found, FALSE_ALARMS / FAILED_CHECK_ODDS)
 
 
-def _crowd(right: Floats, gold_looks: Floats, authors: _Authors) -> Crowd:
+def _crowd(right: Floats, gold_looks: Floats, authors: _Authors, voter: Validator) -> Crowd:
     first = Crowd()
     looks = normalised(gold_looks.sum(axis=0) + HARDNESS_BELIEF * np.array(first.looks_if_right))
     return Crowd(
         good_share=float(right.sum() + GOOD_SHARE_BELIEF * first.good_share) / (len(right) + GOOD_SHARE_BELIEF),
         unclear_share=float(looks[1]),
         misleading_share=float(looks[2]),
+        usual_on_good=voter.on_good,
+        usual_on_bad=voter.on_bad,
         weights=dict(zip(authors.usual, authors.weights.tolist(), strict=True)),
         usual=authors.usual,
         check_odds=dict(zip(authors.checks, authors.check_odds.tolist(), strict=True)),

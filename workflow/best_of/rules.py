@@ -2,8 +2,19 @@
 
 from django.db.models import QuerySet
 
-from marketplace import compiled, segments
-from marketplace.models import Campaign, Policy, Role, Segment, SegmentStatus, Task, TaskState
+from marketplace import compiled, queue, segments
+from marketplace.models import (
+    UNSTARTED,
+    Campaign,
+    LeaseState,
+    Policy,
+    Role,
+    Segment,
+    SegmentStatus,
+    Shortfall,
+    Task,
+    TaskState,
+)
 from marketplace.queue import Wanted
 from ranking.ballots import as_seen, latest_slate
 from ranking.models import QualityModel
@@ -16,6 +27,7 @@ from workflow.quality import background
 THRESHOLD_PER_ITEM = 2.2
 # Imported work can bring any number, and comparing them costs their square.
 MOST_CANDIDATES = 16
+SKIPPED = "Every translator has skipped this segment. Invite someone else, translate it yourself, or drop it."
 
 
 def least_cost(campaign: Campaign) -> int:
@@ -85,6 +97,14 @@ def gather(segment: Segment, translations: list[Translation]) -> bool:
         segment.save(update_fields=["shortfall"])
     if _has_been_slated(segment, candidates):
         return ballots.ask(segment, candidates)
+    if segment.status not in UNSTARTED and not segment.shortfall and len(candidates) < campaign.max_translations:
+        wanted = Wanted(Role.TRANSLATOR, _first_of_round(candidates, translations))
+        if not candidates and _is_skipped_by_all(segment, wanted):
+            segments.move(segment, SegmentStatus.STUCK, explanation=SKIPPED, wants_people=True)
+            return True
+        if candidates and queue.nobody_will_answer(segment, wanted):
+            segment.shortfall = Shortfall.TRANSLATORS
+            segment.save(update_fields=["shortfall"])
     if not segment.shortfall and (lacking := campaign.max_translations - len(candidates)) > 0:
         reason = _why_in_full(segment)
         count = lacking if reason else min(lacking, max(_being_written(segment), not candidates))
@@ -96,9 +116,16 @@ def gather(segment: Segment, translations: list[Translation]) -> bool:
 
 def buy(segment: Segment, translations: list[Translation], count: int, explanation: str) -> None:
     """All of a round's tasks ask one question, so no translator can write two of its candidates."""
-    candidates = candidates_of(segment, translations)
-    first_of_round = candidates[0].cycle if candidates else len(translations) + 1
+    first_of_round = _first_of_round(candidates_of(segment, translations), translations)
     segments.move(segment, SegmentStatus.TRANSLATING, Wanted(Role.TRANSLATOR, first_of_round, count), explanation)
+
+
+def _first_of_round(candidates: list[Translation], translations: list[Translation]) -> int:
+    return candidates[0].cycle if candidates else len(translations) + 1
+
+
+def _is_skipped_by_all(segment: Segment, wanted: Wanted) -> bool:
+    return not queue.able_to_answer(segment, wanted, 1) and segment.leases.filter(state=LeaseState.SKIPPED).exists()
 
 
 def _why_in_full(segment: Segment) -> str:

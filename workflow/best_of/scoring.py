@@ -8,7 +8,7 @@ from itertools import islice
 
 from django.db.models import F
 
-from marketplace import queue, segments
+from marketplace import availability, segments
 from marketplace.models import Campaign, Policy, Role, Segment, SegmentStatus, Shortfall
 from marketplace.transactions import transactional
 from policies.translations import deciding
@@ -87,7 +87,7 @@ def _next_workers(campaign: Campaign, fitted: Fitted | None, batch: list[data.Se
     """The best translator present who has not written for the segment; "" stands for an average one."""
     if not fitted or campaign.policy != Policy.ADAPTIVE:
         return {}
-    present = queue.present(campaign, Role.TRANSLATOR).order_by("pk").values_list("member", flat=True)
+    present = availability.present(campaign, Role.TRANSLATOR).order_by("pk").values_list("member", flat=True)
     in_order = best_first(fitted.quality.ratings, map(str, present))
     return {
         each.id: next((worker for worker in in_order if all(c.worker != worker for c in each.candidates)), "")

@@ -68,7 +68,7 @@ def _gold_answers(campaign: Campaign) -> Iterator[Answer]:
     )
     for answer, (pk, given, lease_kind) in _read(rows, Series.GOLD, "gold", "member", ("gold", "given", "lease__kind")):
         unit = units[pk]
-        if unit.kind == GoldKind.PAIR:
+        if unit.kind != GoldKind.CONTROL:
             given_answer = answer("", unit.source, unit.candidates[0], correct=given.title())
         else:
             given_answer = answer("", unit.source, best=unit.candidates[int(given)])

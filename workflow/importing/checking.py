@@ -164,7 +164,7 @@ class Check:
         return max((int(name[4:]) for ids in (stored.iterator(), in_file) for name in ids if is_ours(name)), default=0)
 
     def _gold(self, records: list[Record]) -> Batch:
-        stored = self.campaign.gold_units.values_list("kind", "fingerprint", "answer", "candidates")
+        stored = self.campaign.gold_units.curated().values_list("kind", "fingerprint", "answer", "candidates")
         known = {(kind, key): (_meaning(kind, answer, texts), "the campaign") for kind, key, answer, texts in stored}
         batch = Batch(len(records))
         for count, record in enumerate(records, 1):

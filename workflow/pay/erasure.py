@@ -47,7 +47,7 @@ def erase(user: User, *, waive: bool = False) -> None:
 
 def _forget(member: Member) -> None:
     leases.release(leases.held_by(member))
-    member.standings.update(active_at=None)
+    member.standings.update(active_at=None, available=False)
     Member.objects.filter(pk=member.pk).update(
         native_source=None, native_target=None, years_source=None, years_target=None, country="", address_country=""
     )

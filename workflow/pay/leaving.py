@@ -15,7 +15,7 @@ from workflow.offers import offer
 from workflow.pay import studies
 
 SCREENING = {Reason.SUSPENDED, Reason.REGION, Reason.FILTERED}
-PASSING = {Reason.ALL_TAKEN, Reason.HELD_BACK}
+PASSING = {Reason.ALL_TAKEN, Reason.HELD_BACK, Reason.AWAITING_VOTES}
 # Nobody is kept waiting longer for tasks that others must first make.
 PATIENCE = timedelta(minutes=3)
 

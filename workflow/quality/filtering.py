@@ -4,7 +4,7 @@ from math import ceil
 
 from marketplace import clock, events
 from marketplace.errors import Refused
-from marketplace.models import Action, Campaign, Method, Role, Standing, StandingStatus, User
+from marketplace.models import Action, Campaign, Member, Method, Role, Standing, StandingStatus, User
 from marketplace.transactions import transactional
 from ranking.models import Override, TranslatorRank
 from workflow import jobs, patience
@@ -29,6 +29,13 @@ def override(standing: Standing, choice: str, actor: User | None = None) -> None
         _set_filtered(standing, choice == Override.FILTER, explanation, actor)
     else:
         jobs.request(background.tend, campaign.pk)
+
+
+def let_back(member: Member, actor: User | None) -> None:
+    """Nobody in the team is filtered out by rank."""
+    for standing in member.standings.filter(filtered=True):
+        TranslatorRank.objects.filter(standing=standing).update(override="", explanation="")
+        _set_filtered(standing, False, "They are in the team.", actor)
 
 
 def review(campaign: Campaign) -> None:
@@ -85,7 +92,7 @@ def _with_override(
 ) -> tuple[int | None, bool, str]:
     if rank.override:
         return place, rank.override == Override.FILTER, _BY_THE_ADMIN[rank.override]
-    return place, filtered, explanation
+    return (place, False, "") if filtered and rank.standing.member.team else (place, filtered, explanation)
 
 
 @transactional

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from babel.numbers import get_currency_precision
 
-from marketplace import queue, regions
+from marketplace import availability, queue, regions
 from marketplace.amounts import MILLION, format_money
 from marketplace.flags import open_flags
 from marketplace.models import Campaign, CampaignStatus, Role, StandingStatus
@@ -98,7 +98,7 @@ def _people(campaign: Campaign) -> Iterator[Concern]:
     if lacking := readiness.people_gaps(campaign):
         remedy = " ".join(gap.message for gap in lacking)
         yield Concern("too_few_workers", Level.WARN, "More workers are needed", remedy, "invitations", "Invite workers")
-    elif not any(queue.present(campaign, role).exists() for role in Role):
+    elif not any(availability.present(campaign, role).exists() for role in Role):
         remedy = f"No worker has asked for a task in the last {counted(campaign.presence_minutes, 'minute')}."
         yield Concern("nobody_present", Level.INFO, "Nobody is working now", remedy, "invitations", "Invite workers")
         return

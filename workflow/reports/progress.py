@@ -29,7 +29,7 @@ class Progress:
 
     @property
     def is_done(self) -> bool:
-        return not (self.open or self.is_unsettled)
+        return not (self.open or self.stuck or self.is_unsettled)
 
     @property
     def total(self) -> int:

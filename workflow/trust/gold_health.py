@@ -6,7 +6,7 @@ from django.db.models import Count, F, Q, QuerySet
 
 from marketplace import clock, events, flags
 from marketplace.errors import Refused
-from marketplace.models import Action, Campaign, GoldAnswer, GoldState, GoldUnit, User
+from marketplace.models import Action, Campaign, GoldAnswer, GoldKind, GoldState, GoldUnit, User
 from marketplace.transactions import transactional
 from validation.statistics import wilson
 from workflow import gold
@@ -32,6 +32,7 @@ class UnitHealth:
 def unit_health(campaign: Campaign) -> list[UnitHealth]:
     """Active units that have been missed, those most surely too hard first."""
     answers = GoldAnswer.objects.filter(gold__campaign=campaign, gold__state=GoldState.ACTIVE)
+    answers = answers.exclude(gold__kind=GoldKind.GENERATED)
     tallies = answers.values("gold").annotate(all=Count("pk"), misses=Count("pk", ~Q(given=F("gold__answer"))))
     missed = {row["gold"]: (row["all"], row["misses"]) for row in tallies.filter(misses__gt=0)}
     health = [UnitHealth(unit, *missed[pk]) for pk, unit in GoldUnit.objects.in_bulk(missed).items()]
@@ -64,7 +65,10 @@ def decide_contest(answer: GoldAnswer, verdict: str, actor: User | None = None) 
     unit = answer.gold
     if not open_contests(unit.campaign).filter(pk=answer.pk).update(contest_closed_at=clock.now()):
         raise Refused("not_contested", "This contest has already been decided.")
-    if verdict == "correct":
+    if verdict == "correct" and unit.kind == GoldKind.GENERATED:
+        # Nobody else is asked it, and a decoy must not become a right answer.
+        retire(unit, actor)
+    elif verdict == "correct":
         # The old reason argued for the other answer.
         correct(unit, answer.given, "", actor)
     elif verdict == "retire":

@@ -45,12 +45,14 @@ def propose(campaign: Campaign, count: int = 50, actor: User | None = None) -> i
     """Make up to `count` units, each from another segment. Returns how many."""
     if not 2 <= count <= MAX_PROPOSALS:
         raise Refused("bad_count", f"Ask for between 2 and {MAX_PROPOSALS} units.")
-    chance = Random(f"{campaign.seed}:{campaign.gold_units.count()}")
+    chance = Random(f"{campaign.seed}:{campaign.gold_units.curated().count()}")
     pool = _known_good(campaign)
     chance.shuffle(pool)
     picks = _spread_over_faults(campaign, pool, count, chance)
     if len(picks) < 2:
-        raise Refused("nothing_to_propose", "There is too little to make gold from. Upload references first.")
+        raise Refused(
+            "nothing_to_propose", "There is too little to make gold from yet. A campaign needs none to launch."
+        )
     units = []
     with i18n.override(campaign.target_language):
         # Every other one stays right. Both halves could have been spoilt alike, so their kind of text tells nothing.
@@ -65,7 +67,7 @@ def propose(campaign: Campaign, count: int = 50, actor: User | None = None) -> i
 
 
 def _known_good(campaign: Campaign) -> list[_Good]:
-    unused = ~Exists(GoldUnit.objects.filter(segment=OuterRef("segment")))
+    unused = ~Exists(GoldUnit.objects.curated().filter(segment=OuterRef("segment")))
     references = Reference.objects.filter(unused, segment__campaign=campaign)
     if campaign.method == Method.BEST_OF:
         # Its calibration segments must first be translated by people who have not seen the reference.

@@ -60,9 +60,10 @@ class Command(BaseCommand):
         parser.add_argument(
             "--gold",
             type=whole_number_between(0, 10_000),
-            default=Plan.gold_units,
-            help="how many of the first pairs become gold instead of segments (default: %(default)s)",
+            help=f"how many of the first pairs become gold and not segments (default: {Plan.gold_units}; a team, 0)",
         )
+        parser.add_argument("--team", action="store_true", help="the workers are your team, and not strangers")
+        parser.add_argument("--turns", action="store_true", help="the workers take turns, and never overlap")
         parser.add_argument(
             "--references",
             type=whole_number_between(0, 10**7),
@@ -105,6 +106,8 @@ class Command(BaseCommand):
 
     def plan(self, options: dict[str, Any]) -> Plan:
         pairs = read_pairs(options["pairs"], options["limit"])
+        if options["gold"] is None:
+            options["gold"] = 0 if options["team"] else Plan.gold_units
         if len(pairs) <= options["gold"]:
             raise FileError(
                 f"There are {len(pairs)} pairs, and the first {options['gold']} become gold. Add more, or lower --gold."
@@ -119,6 +122,8 @@ class Command(BaseCommand):
             source=options["source"],
             target=options["target"],
             seed=options["seed"],
+            is_team=options["team"],
+            takes_turns=options["turns"],
             settings={name: options[name] for name in names},
         )
 
