@@ -14,4 +14,6 @@ CHECK_REASONS: "dict[str, StrPromise]" = {
     "length": _("This is much shorter or much longer than the original."),
     "numbers": _("A number in the original is missing or different here."),
     "repeat": _("This same translation has already been rejected."),
+    "filler": _("This looks like keys pressed at random, or the same thing over and over."),
+    "reused": _("You have just sent this text for a different sentence."),
 }

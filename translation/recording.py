@@ -13,6 +13,8 @@ from marketplace.typed import MAX_TRANSLATION, storable
 from translation.checks import Attempt, failed_checks, is_blank
 from translation.models import Origin, Translation, TranslationStatus
 
+LATEST_COMPARED = 5
+
 
 class Warned(Refused):
     """The text failed checks. Sent again as confirmed, it is taken and paid like any other."""
@@ -52,7 +54,8 @@ def record(
     text = clean(text)
     campaign = segment.campaign
     rejected = [translation.text for translation in earlier if translation.status == TranslationStatus.REJECTED]
-    failed = failed_checks(Attempt(segment.source, text, campaign.source_language, campaign.target_language, rejected))
+    languages = (campaign.source_language, campaign.target_language)
+    failed = failed_checks(Attempt(segment.source, text, *languages, rejected, _latest_texts(lease.member_id)))
     if failed and not confirmed:
         raise Warned(failed)
     return add(
@@ -65,6 +68,16 @@ def record(
         failed_checks=failed,
         pasted_share=pasted_share,
     )
+
+
+def latest_by(member_id: int) -> QuerySet[Translation]:
+    # Given a plain equality, PostgreSQL walks everyone's translations instead of this worker's.
+    return Translation.objects.filter(member__gte=member_id, member__lte=member_id).order_by("-member", "-pk")
+
+
+@compiled.select
+def _latest_texts(member_id: int) -> QuerySet[Translation, tuple[str, str]]:
+    return latest_by(member_id).values_list("segment__source", "text")[:LATEST_COMPARED]
 
 
 def draft_for(segment: Segment) -> str:

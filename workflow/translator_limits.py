@@ -18,7 +18,7 @@ from marketplace.models import (
     StandingStatus,
     Suspension,
 )
-from translation import junk
+from translation import junk, recording
 from translation.models import Translation, TranslationStatus
 from workflow import panel, spending
 from workflow.assignments import Reason
@@ -71,10 +71,7 @@ def _from_own_work(standing: Standing) -> Reason | None:
 @compiled.select
 def _latest(member_id: int) -> QuerySet[Translation, Any]:
     """Each one's time, status and failed checks, and whether its segment is still being validated."""
-    # Given a plain equality, PostgreSQL walks everyone's translations instead of this worker's.
-    own = Translation.objects.filter(member__gte=member_id, member__lte=member_id)
-    is_open = Q(segment__status=SegmentStatus.VALIDATING)
-    rows = own.order_by("-member", "-pk").annotate(is_open=is_open)
+    rows = recording.latest_by(member_id).annotate(is_open=Q(segment__status=SegmentStatus.VALIDATING))
     return rows.values_list("created_at", "status", "failed_checks", "is_open")[:LATEST]
 
 

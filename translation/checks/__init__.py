@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from translation.checks.attempt import Attempt, is_blank
+from translation.checks.filler import is_filler
 from translation.checks.language import is_wrong_language
 from translation.checks.length import has_wild_length
 from translation.checks.numbers import changes_numbers
-from translation.checks.repeats import copies_source, repeats_rejected
+from translation.checks.repeats import copies_source, repeats_rejected, reuses_other
 from translation.checks.script import is_wrong_script
 
 __all__ = ["CHECKS", "Attempt", "failed_checks", "is_blank"]
@@ -19,6 +20,8 @@ CHECKS: dict[str, Callable[[Attempt], bool]] = {
     "length": has_wild_length,
     "numbers": changes_numbers,
     "repeat": repeats_rejected,
+    "filler": is_filler,
+    "reused": reuses_other,
 }
 
 

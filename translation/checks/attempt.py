@@ -23,6 +23,8 @@ class Attempt:
     source_language: str
     target_language: str
     rejected: Sequence[str] = ()
+    # The same translator's latest work, as (source, text).
+    own_latest: Sequence[tuple[str, str]] = ()
 
     @cached_property
     def own_words(self) -> list[str]:

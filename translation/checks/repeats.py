@@ -1,4 +1,4 @@
-"""Text that is already known: the source itself, or a translation that was rejected."""
+"""Text that is already known: the source itself, a translation that was rejected, or that of another sentence."""
 
 import regex
 from rapidfuzz import fuzz
@@ -6,7 +6,9 @@ from rapidfuzz import fuzz
 from translation.checks.attempt import Attempt, plain, words
 from translation.checks.script import primary_language
 
-NEAR_COPY = 97
+NEAR_COPY, NEAR_SAME = 97, 90
+# Short sources, and those this alike out of 100, can rightly share a translation.
+SHORT_SOURCE, ALIKE_SOURCES = 25, 60
 NOT_CONTENT = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
 
@@ -23,6 +25,15 @@ def repeats_rejected(attempt: Attempt) -> bool:
     """Case and punctuation count here, since mending them may be the whole correction."""
     text = plain(attempt.text).split()
     return any(text == plain(rejected).split() for rejected in attempt.rejected)
+
+
+def reuses_other(attempt: Attempt) -> bool:
+    if len(attempt.source) <= SHORT_SOURCE:
+        return False
+    return any(
+        fuzz.ratio(text, attempt.text, score_cutoff=NEAR_SAME) and fuzz.ratio(source, attempt.source) < ALIKE_SOURCES
+        for source, text in attempt.own_latest
+    )
 
 
 def _content(text: str) -> str:
