@@ -13,7 +13,7 @@ from marketplace.budget import Balance
 from marketplace.dues import FIGURES, Dues
 from workflow import readiness
 from workflow.pay import payable, statements
-from workflow.reports import costs, history, overview, progress, story, workers
+from workflow.reports import costs, history, overview, progress, story, waits, workers
 
 # The integers that are millionths of the currency.
 MONEY: dict[type, set[str]] = {
@@ -39,6 +39,8 @@ PROPERTIES: dict[type, list[str]] = {
     Dues: ["owed"],
     overview.Overview: ["shortfall"],
     progress.Progress: ["open", "total", "is_done"],
+    waits.Wait: ["needs_admin"],
+    workers.RoleRecord: ["is_stopped"],
     workers.WorkerRow: ["answers", "gold_accuracy"],
 }
 # In order, since a bool is an int and a datetime is a date.

@@ -9,6 +9,7 @@ from console import wording
 from console.forms.settings import MONEY, SHARES
 from marketplace.amounts import format_money
 from marketplace.models import Action, Campaign, Event, Suspension
+from workflow.reports.workers import STOPPED
 
 TONES: dict[str, str] = {
     Action.SUSPENDED: "bad",
@@ -21,7 +22,7 @@ TONES: dict[str, str] = {
 }
 AMOUNTS = {"amount", "before", "after", *MONEY}
 # Ids that mean nothing to a reader, and counts that are told together with another.
-UNTOLD = {"translation", "gold", "gold_right", "state"}
+UNTOLD = {"translation", "gold", "gold_right", "state", "team"}
 CAUSES = {**dict(Suspension.choices), "admin": "", "gold_corrected": "Gold was corrected"}
 LONGEST_VALUE = 80
 
@@ -37,18 +38,25 @@ class Entry:
 def entries(campaign: Campaign, events: QuerySet[Event] | list[Event]) -> list[Entry]:
     """A list must come with its people and segments, as from `with_subjects`."""
     return [
-        Entry(
-            event,
-            event.get_action_display().capitalize(),
-            _details(campaign, event.detail),
-            TONES.get(event.action, ""),
-        )
+        Entry(event, _title(event), _details(campaign, event.detail), TONES.get(event.action, ""))
         for event in (events if isinstance(events, list) else with_subjects(events))
     ]
 
 
 def with_subjects(events: QuerySet[Event]) -> QuerySet[Event]:
     return events.select_related("actor", "member__user", "segment")
+
+
+def _title(event: Event) -> str:
+    if event.action == Action.TEAM_CHANGED:
+        return "Moved into the team" if event.detail["team"] else "Taken out of the team"
+    if event.action == Action.INVITED:
+        return "Invited into the team" if event.detail.get("team") else "Invited strangers"
+    if event.action == Action.NO_LONGER_AWAITED:
+        return "No longer waited for"
+    if event.action == Action.SUSPENDED and event.detail.get("cause") in STOPPED:
+        return "Stopped until the admin looks"
+    return event.get_action_display().capitalize()
 
 
 def _details(campaign: Campaign, detail: dict[str, Any]) -> list[str]:
@@ -69,10 +77,12 @@ def _details(campaign: Campaign, detail: dict[str, Any]) -> list[str]:
 
 def _label(name: str) -> str:
     is_setting = name in wording.SETTINGS and name not in MONEY
-    return wording.SETTINGS[name].label if is_setting else name.replace("_", " ").capitalize()
+    return wording.SETTINGS[name].label.removesuffix("?") if is_setting else name.replace("_", " ").capitalize()
 
 
 def _value(campaign: Campaign, name: str, value: Any) -> str:
+    if name == "invites_team":
+        return wording.AUDIENCES["team" if value else "strangers"].label.lower()
     if isinstance(value, bool):
         return "yes" if value else "no"
     if name in AMOUNTS and isinstance(value, int):

@@ -46,6 +46,10 @@ POLICIES = {
     Policy.FIXED: Setting("Fixed", "Buys the same number of votes or translations every time."),
     Policy.THRESHOLD: Setting("Threshold", "Stops buying once a translation scores well enough.", BEST_OF),
 }
+AUDIENCES = {
+    "team": Setting("My team", "People I know and vouch for. They start at once, with no quiz."),
+    "strangers": Setting("Strangers", "Anyone who gets a link. They sit a quiz, and are stopped if they work badly."),
+}
 PRESET_NAMES = {"paper": "Strict: 5 votes", "majority": "Simple majority", "small-team": "Small team: 2 votes"}
 
 SETTINGS = {
@@ -73,15 +77,20 @@ SETTINGS = {
     ),
     "method": Setting("Method", "Fixed once work begins."),
     "policy": Setting("Policy"),
-    "votes_wanted": Setting("Votes on each translation", "Each comes from a different validator.", (CYCLES_FIXED,)),
+    "votes_wanted": Setting(
+        "Votes on each translation",
+        "Each comes from a different validator. A smaller team gives fewer.",
+        (CYCLES_FIXED,),
+    ),
     "accept_above_percent": Setting(
         "Accept above (%)",
         "The share of trust that must say yes. At 80, four of five equal votes are not enough.",
         (CYCLES_FIXED,),
     ),
     "precision_wanted": Setting(
-        "Least chance of being right (%)",
-        "No translation is accepted below this, so the corpus as a whole comes out higher. More costs more votes.",
+        "Chance of being right to aim for (%)",
+        "More costs more votes. Where votes cannot show this much, the campaign takes the best that can be had, "
+        "and the export says so.",
         (CYCLES_ADAPTIVE,),
     ),
     "max_cycles": Setting("Most cycles", "After this many rejections a segment is stuck, and comes to you.", CYCLES),
@@ -112,22 +121,31 @@ SETTINGS = {
     "vote_price": Setting("A vote or gold question"),
     "ballot_price": Setting("A ballot", "For rankers, who are optional under cycles."),
     "hourly_floor": Setting("Hourly floor", "You are warned if the median worker earns less. 0 for no warning."),
-    "quiz_size": Setting("Questions in the quiz", "A newcomer must pass it before paid work. 0 for no quiz."),
+    "quiz_size": Setting("Questions in the quiz", "Strangers must pass it, and your team sits none. 0 for no quiz."),
     "tolerated_miss_percent": Setting(
         "Misses tolerated (%)",
-        "Missing more fails the quiz. Later, a worker is suspended once it is clear that they miss more.",
+        "Missing more fails the quiz. Later, a stranger is suspended once it is clear that they miss more. "
+        "Of a team member you are only told.",
     ),
-    "vote_gold_percent": Setting("Gold among votes and ballots (%)", "Hidden, and paid like real work."),
+    "vote_gold_percent": Setting(
+        "Gold among votes and ballots (%)", "Hidden, and paid like real work. Under cycles this includes decoys."
+    ),
     "translation_gold_percent": Setting(
-        "Translation tasks with a gold pair (%)", "The translator first judges a pair whose answer is known."
+        "Translation tasks with a gold pair (%)", "The translator first judges a pair from your gold, if you have any."
     ),
-    "pilot_size": Setting("Translations in the pilot", "Collected without a quiz, for you to label as gold.", CYCLES),
+    "pilot_size": Setting(
+        "Translations in the pilot",
+        "A pilot is optional. It collects them before the launch, for you to label as gold.",
+        CYCLES,
+    ),
+    "invites_team": Setting("Who will do the work?", "New invitations start from this choice. You can have both."),
     "max_share_percent": Setting(
         "Most that one translator may write (%)", "Lower it for a corpus with more voices. It takes more translators."
     ),
     "head_start_minutes": Setting(
         "Head start for better workers (minutes)",
-        "Weaker workers wait this long while clearly better ones are working. 0 for no waiting.",
+        "Weaker strangers wait this long while clearly better workers are at work. Your team never waits. "
+        "0 for no waiting.",
         (CYCLES_ADAPTIVE, BEST_OF_ADAPTIVE),
     ),
     "keep_top_percent": Setting(
@@ -140,6 +158,8 @@ SETTINGS = {
         "Since they last asked for work. With no new translator present, an earlier one may try again.",
     ),
     "patience_hours": Setting(
-        "Patience (hours)", "How long a segment waits for another translator or ranker before it makes do."
+        "Patience (hours)",
+        "How long a segment waits for another translator or ranker before it makes do, "
+        "and for someone who is away before it goes on without them.",
     ),
 }

@@ -27,6 +27,7 @@ class Pair(NamedTuple):
     cycle: int | None = None
     translator: str | None = None  # a pseudonym
     extra: dict[str, Any] = {}
+    caveats: str = ""  # with spaces between
 
 
 @dataclass(frozen=True)
@@ -44,22 +45,24 @@ class Corpus:
         return (source, target) if source != target else (f"{source}-source", f"{target}-target")
 
 
-OWN_COLUMNS = (*Pair._fields[:-1], "licence")
+# How many of a pair's fields stand before the licence.
+LEADING = Pair._fields.index("extra")
+OWN_COLUMNS = (*Pair._fields[:LEADING], "licence")
 
 
 def flat_columns(corpus: Corpus) -> list[str]:
-    """Our columns, then the uploader's. Theirs get a prefix where the names would clash."""
-    columns = list(OWN_COLUMNS)
+    """Ours, the uploader's, and last the caveats. The uploader's get a prefix where the names would clash."""
+    columns = [*OWN_COLUMNS, "caveats"]
     for name in corpus.extra_columns:
         renamed = name
         while renamed in columns or (renamed != name and renamed in corpus.extra_columns):
             renamed = f"input_{renamed}"
-        columns.append(renamed)
+        columns.insert(-1, renamed)
     return columns
 
 
 def flat_row(corpus: Corpus, pair: Pair) -> list[Any]:
-    return [*pair[:-1], corpus.licence, *map(pair.extra.get, corpus.extra_columns)]
+    return [*pair[:LEADING], corpus.licence, *map(pair.extra.get, corpus.extra_columns), pair.caveats]
 
 
 def as_text(value: object) -> str:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from formats.corpus import OWN_COLUMNS, Corpus, Pair, as_text, flat_columns
+from formats.corpus import LEADING, OWN_COLUMNS, Corpus, Pair, as_text, flat_columns
 from formats.jsonl import json_line
 from formats.streams import Folder, encoded
 
@@ -27,7 +27,9 @@ def write_dataset(corpus: Corpus, pairs: Iterable[Pair], facts: Facts) -> Folder
         for pair in pairs:
             count += 1
             extra = (as_text(pair.extra[name]) if name in pair.extra else None for name in corpus.extra_columns)
-            row: dict[str, object] = dict(zip(columns, (*pair[:-1], corpus.licence, *extra), strict=True))
+            row: dict[str, object] = dict(
+                zip(columns, (*pair[:LEADING], corpus.licence, *extra, pair.caveats), strict=True)
+            )
             row["translation"] = {source_key: row.pop("source"), target_key: pair.translation}
             yield json_line(row)
 
@@ -71,7 +73,8 @@ def _description(corpus: Corpus, count: int, facts: Facts) -> str:
         "score": "The quality model's estimate, where there is one",
         "cycle": "The translation's place among those collected for the segment, from 1",
         "translator": "A pseudonym that holds within this data set only",
-    } | dict.fromkeys(flat_columns(corpus)[len(OWN_COLUMNS) :], "As imported")
+        "caveats": "The weak or suspect grounds on which it was accepted, with spaces between; empty for none",
+    } | dict.fromkeys(flat_columns(corpus)[len(OWN_COLUMNS) : -1], "As imported")
     text = f"\n# {_plain(corpus.name)}\n\nA parallel corpus, translated and checked by a crowd on crowdplatform.\n"
     for title, section in {"Summary": summary, **facts, "Fields": fields}.items():
         text += f"\n## {title}\n\n" + "".join(f"- **{_plain(key)}:** {_plain(fact)}\n" for key, fact in section.items())

@@ -52,7 +52,9 @@ class CampaignSerializer(SettingsSerializer):
 
 class NewCampaignSerializer(SettingsSerializer):
     budget = Money()
-    preset = serializers.ChoiceField(list(campaigns.PRESETS), required=False, help_text="Settings for the vote.")
+    preset = serializers.ChoiceField(
+        list(campaigns.PRESETS), required=False, help_text="The fixed policy, with its numbers."
+    )
 
     class Meta(SettingsSerializer.Meta):
         fields = ["budget", "preset", *SETTINGS]
@@ -175,7 +177,7 @@ def get_readiness(call: Call) -> dict[str, Any]:
 
 @routes.get(ONE + "progress/", shape_of(progress.Progress))
 def get_progress(call: Call) -> progress.Progress:
-    """Counts of segments. Poll this one: the work is done when `open` is 0."""
+    """Counts of segments. Poll this one: `is_done` once nothing is left for the workers or for you."""
     return progress.progress(call.campaign)
 
 

@@ -90,13 +90,14 @@ class ContestSerializer(Row):
 
 class VerdictSerializer(Shape):
     verdict = serializers.ChoiceField(
-        ["correct", "retire", "dismiss"], help_text="`correct` takes the worker's answer."
+        ["correct", "retire", "dismiss"], help_text="`correct` takes the worker's answer, or retires a generated unit."
     )
 
 
 @routes.listing("gold/", GoldUnitSerializer(), GoldQuery())
 def list_gold(call: Call, **filters: str) -> QuerySet[GoldUnit]:
-    return call.campaign.gold_units.filter(**filters)
+    """Decoys and other units that the platform made for one asking are listed only with `kind=generated`."""
+    return (call.campaign.gold_units if "kind" in filters else call.campaign.gold_units.curated()).filter(**filters)
 
 
 @routes.post("gold/", NewGoldSerializer(), CountSerializer())
@@ -113,7 +114,7 @@ def get_gold_unit(call: Call) -> GoldUnit:
 
 @routes.post(UNIT + "correct/", KnownAnswerSerializer(), GoldUnitSerializer())
 def correct_gold_unit(call: Call, answer: str, reason: str) -> GoldUnit:
-    """Everyone who answered it is scored again."""
+    """Everyone who answered it is scored again. A generated unit can only be retired."""
     gold_health.correct(unit := get_gold_unit(call), answer, reason, call.user)
     return unit
 

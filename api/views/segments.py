@@ -15,6 +15,7 @@ from translation.models import Translation, TranslationStatus
 from workflow import bulk_rulings, gold, rulings
 from workflow.reports import segments, story
 from workflow.reports.pilot import unlabelled
+from workflow.trust import caveats
 
 routes = Routes("segments")
 SEGMENT, TRANSLATION = "segments/<id:segment>/", "translations/<id:translation>/"
@@ -22,12 +23,17 @@ SEGMENT, TRANSLATION = "segments/<id:segment>/", "translations/<id:translation>/
 
 class TranslationSerializer(Row):
     worker = serializers.IntegerField(source="member_id", allow_null=True)
+    caveats = serializers.ListField(
+        child=serializers.CharField(),
+        source="listed_caveats",
+        help_text="The weak or suspect grounds of its acceptance.",
+    )
 
     class Meta:
         model = Translation
         fields = [
             *("id", "segment", "worker", "text", "cycle", "origin", "status", "chosen", "confidence", "score"),
-            *("explanation", "failed_checks", "created_at"),
+            *("explanation", "failed_checks", "caveats", "created_at"),
         ]
 
 
@@ -81,8 +87,16 @@ class FlagSerializer(Row):
         fields = ["id", "worker", "segment", "gold", "reason", "created_at"]
 
 
+def _with_caveats(page: list[Any]) -> list[Translation]:
+    found = caveats.of_each(page[0].segment.campaign, [translation.pk for translation in page]) if page else {}
+    for translation in page:
+        translation.listed_caveats = found[translation.pk]
+    return page
+
+
 def _with_translations(page: list[Any]) -> list[Segment]:
     leading = segments.leading_translations(page)
+    _with_caveats(list(leading.values()))
     for segment in page:
         segment.translation = leading.get(segment.pk)
     return page
@@ -114,7 +128,7 @@ def get_segment(call: Call) -> Segment:
 
 @routes.get(SEGMENT + "story/", shape_of(story.Story))
 def get_story(call: Call) -> story.Story:
-    """Each translation, vote, ballot, decision and flag, with its cost."""
+    """Each translation, vote, ballot, decision, skip and flag, with its cost, and what the segment waits for."""
     return story.story(_segment(call))
 
 
@@ -125,7 +139,7 @@ def correct_segment(call: Call, text: str) -> Segment:
     return get_segment(call)
 
 
-@routes.listing("translations/", TranslationSerializer(), TranslationQuery())
+@routes.listing("translations/", TranslationSerializer(), TranslationQuery(), show=_with_caveats)
 def list_translations(call: Call, to_label: bool, **filters: Any) -> QuerySet[Translation]:
     return (unlabelled(call.campaign) if to_label else _translations(call)).filter(**filters)
 

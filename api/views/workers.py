@@ -14,6 +14,7 @@ from api.views.memberships import EarningSerializer
 from marketplace import funding, people
 from marketplace.models import Invitation, LedgerEntry, Member, Role, Standing, StandingStatus
 from ranking.models import Override
+from workflow import invitations
 from workflow import workers as decisions
 from workflow.quality import filtering
 from workflow.reports import quality, workers
@@ -23,19 +24,44 @@ WORKER = "workers/<id:worker>/"
 ROW = shape_of(workers.WorkerRow)
 
 
+class Places(serializers.IntegerField):
+    def __init__(self, **kwargs: Any) -> None:
+        about = "How many people may use the link in all. Null is any number."
+        super().__init__(min_value=1, max_value=people.MAX_PLACES, allow_null=True, help_text=about, **kwargs)
+
+
+class PlacesSerializer(Shape):
+    places = Places()
+
+
 class InvitationSerializer(Row):
     roles = serializers.ListField(child=serializers.ChoiceField(Role.values), min_length=1, max_length=len(Role))
     path = TokenPath("workbench:join")
+    places = Places(required=False)
+    is_full = serializers.BooleanField(read_only=True)
 
     class Meta:
         model = Invitation
-        fields = ["id", "roles", "label", "token", "path", "created_at", "revoked_at"]
+        fields = [
+            "id",
+            "roles",
+            "label",
+            "team",
+            "places",
+            "uses",
+            "is_full",
+            "token",
+            "path",
+            "created_at",
+            "revoked_at",
+        ]
         read_only_fields = ["created_at", "revoked_at"]
 
 
 class WorkerQuery(Query):
     role = serializers.ChoiceField(Role.values, required=False)
     status = serializers.ChoiceField(StandingStatus.values, required=False)
+    team = serializers.BooleanField(source="member__team", required=False)
     name = serializers.CharField(source="member__user__username__iexact", required=False)
     pseudonym = serializers.CharField(source="member__pseudonym", required=False)
 
@@ -46,6 +72,10 @@ class StandingChangeSerializer(NoteSerializer):
 
 class AdmissionSerializer(Shape):
     admitted = serializers.BooleanField(default=True)
+
+
+class TeamSerializer(Shape):
+    team = serializers.BooleanField(default=True)
 
 
 class OverrideSerializer(Shape):
@@ -77,14 +107,22 @@ def list_invitations(call: Call) -> QuerySet[Invitation]:
 
 
 @routes.create("invitations/", InvitationSerializer(), InvitationSerializer())
-def invite(call: Call, roles: list[str], label: str = "") -> Invitation:
-    return people.invite(call.campaign, roles, call.user, label)
+def invite(call: Call, roles: list[str], label: str = "", team: bool = False, places: int | None = None) -> Invitation:
+    """For any number of strangers, unless you give `team` or `places`."""
+    return people.invite(call.campaign, roles, call.user, label, team=team, places=places)
+
+
+@routes.post("invitations/<id:invitation>/places/", PlacesSerializer(), InvitationSerializer())
+def set_places(call: Call, places: int | None) -> Invitation:
+    return invitations.set_places(
+        call.find(call.campaign.invitations.filter(study=None), "invitation"), places, call.user
+    )
 
 
 @routes.delete("invitations/<id:invitation>/")
 def revoke_invitation(call: Call) -> None:
     """Those who have joined by it stay."""
-    people.revoke(call.find(call.campaign.invitations, "invitation"), call.user)
+    invitations.revoke(call.find(call.campaign.invitations, "invitation"), call.user)
 
 
 @routes.listing("workers/", ROW, WorkerQuery(), show=_rows)
@@ -107,8 +145,22 @@ def suspend_worker(call: Call, role: str, note: str) -> workers.WorkerRow:
 
 @routes.post(WORKER + "restore/", StandingChangeSerializer(), ROW)
 def restore_worker(call: Call, role: str, note: str) -> workers.WorkerRow:
-    """Trust a suspended worker again, or one who has not sat the quiz."""
+    """Trust a suspended or stopped worker again, or one who has not sat the quiz."""
     decisions.restore(_standing(call, role), call.user, note)
+    return get_worker(call)
+
+
+@routes.post(WORKER + "team/", TeamSerializer(), ROW)
+def set_team(call: Call, team: bool) -> workers.WorkerRow:
+    """Vouch for them in all their roles, or treat them as a stranger again."""
+    decisions.set_team(_member(call), team, call.user)
+    return get_worker(call)
+
+
+@routes.post(WORKER + "stop-waiting/", gives=ROW)
+def stop_waiting_for_worker(call: Call) -> workers.WorkerRow:
+    """Let segments go on without someone who is away, until they next ask for work."""
+    decisions.stop_waiting_for(_member(call), call.user)
     return get_worker(call)
 
 

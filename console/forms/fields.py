@@ -45,6 +45,26 @@ class ShareField(forms.FloatField):
         return round(super().clean(value) / 100, 6)
 
 
+class AudienceField(forms.Field):
+    """Chosen as "team" or "strangers". Its initial and cleaned values say whether it is the team, or None if unsent."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return ("team" if value else "strangers") if isinstance(value, bool) else value
+
+    def to_python(self, value: Any) -> bool | None:
+        if value in self.empty_values:
+            return None
+        if value not in ("team", "strangers"):
+            raise ValidationError("Choose your team or strangers.", code="invalid")
+        return bool(value == "team")
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return data not in self.empty_values and super().has_changed(initial, data)
+
+
 class TextField(forms.CharField):
     """Several lines. Browsers send CRLF for every line break, which would make each save look like a change."""
 

@@ -9,7 +9,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from console import wording
-from console.forms.fields import CountriesField, LanguageField, MoneyField, ShareField, TextField
+from console.forms.fields import AudienceField, CountriesField, LanguageField, MoneyField, ShareField, TextField
 from marketplace import clock, funding
 from marketplace.models import Budget, Campaign, CampaignStatus, User
 from marketplace.transactions import transactional
@@ -32,6 +32,8 @@ def _field(name: str, campaign: Campaign) -> forms.Field:
         return MoneyField(validators=stored.validators, **options)
     if name in ("source_language", "target_language"):
         return LanguageField(max_length=60, **options)
+    if name == "invites_team":
+        return AudienceField(**options)
     if name == "currency":
         choices = dict(_currencies(clock.now().date()))
         return forms.ChoiceField(choices={campaign.currency: campaign.currency} | choices, **options)
@@ -85,7 +87,7 @@ class NewCampaignForm(SettingsForm):
     def create(self, manager: User) -> Campaign:
         settings = dict(self.cleaned_data)
         name, source, target = (settings.pop(key) for key in ("name", "source_language", "target_language"))
-        return campaigns.create(name, source, target, 0, manager, **settings)
+        return campaigns.create(name, source, target, 0, manager, invites_team=True, **settings)
 
 
 class GeneralForm(NewCampaignForm):
@@ -136,7 +138,11 @@ class TestingForm(SettingsForm):
     names = ("quiz_size", "tolerated_miss_percent", "vote_gold_percent", "translation_gold_percent", "pilot_size")
 
 
-class CountriesForm(SettingsForm):
+class AudienceForm(SettingsForm):
+    """Who will do the work, and the countries from which strangers may."""
+
+    names: tuple[str, ...] = ("invites_team",)
+
     def __init__(self, campaign: Campaign, data: Any = None) -> None:
         super().__init__(campaign, data)
         self.roles = wording.roles_of(campaign)
@@ -154,8 +160,9 @@ class CountriesForm(SettingsForm):
         return super().settings() | ({"countries": countries} if changed else {})
 
 
-class WorkersForm(CountriesForm):
-    names = (
+class WorkersForm(AudienceForm):
+    numbers = (
         *("max_share_percent", "head_start_minutes", "keep_top_percent", "first_k"),
         *("lease_minutes", "presence_minutes", "patience_hours"),
     )
+    names = (*AudienceForm.names, *numbers)

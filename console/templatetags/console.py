@@ -8,7 +8,6 @@ from django import template
 from django.forms import BoundField
 from django.urls import reverse
 from django.utils.html import format_html
-from django.utils.http import urlencode
 
 from console.forms.fields import country_name
 from marketplace import clock
@@ -16,6 +15,7 @@ from marketplace.amounts import format_money
 from marketplace.models import UNDER_WAY, Campaign, GoldKind, GoldUnit
 from workflow import campaigns
 from workflow.readiness import Gap
+from workflow.reports.concern import Concern
 from workflow.reports.progress import Progress
 from workflow.reports.workers import name_of
 
@@ -132,8 +132,13 @@ def known_text(unit: GoldUnit) -> str:
     return unit.candidates[int(unit.answer) if unit.kind == GoldKind.CONTROL else 0]
 
 
+@register.filter
+def remedy_url(concern: Concern, campaign: Campaign) -> str:
+    rows = [campaign.pk, concern.subject] if concern.subject else [campaign.pk]
+    return reverse(f"console:{concern.page}", args=rows, query=concern.query)
+
+
 register.filter("name", name_of)
-register.filter("query_string", urlencode)
 
 
 @register.simple_tag

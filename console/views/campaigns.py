@@ -23,7 +23,7 @@ def index(request: AdminRequest) -> HttpResponse:
 @campaign_view
 def start_pilot(request: AdminRequest, campaign: Campaign) -> HttpResponse:
     campaigns.start_pilot(campaign, request.user)
-    return back(request, campaign, "The pilot has started. Invite translators, then label what they write.")
+    return back(request, campaign, "The pilot has started. Invite translators, and label what they write if you like.")
 
 
 @require_POST

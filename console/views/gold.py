@@ -23,7 +23,7 @@ LABELLED_AT_ONCE = 10
 
 
 def _tally(campaign: Campaign) -> dict[str, int]:
-    active = Counter(campaign.gold_units.filter(state=GoldState.ACTIVE).values_list("kind", "answer"))
+    active = Counter(campaign.gold_units.curated().filter(state=GoldState.ACTIVE).values_list("kind", "answer"))
     right, wrong = active[GoldKind.PAIR, YES], active[GoldKind.PAIR, NO]
     return {"right": right, "wrong": wrong, "controls": active.total() - right - wrong}
 
@@ -31,13 +31,14 @@ def _tally(campaign: Campaign) -> dict[str, int]:
 @campaign_view
 def index(request: AdminRequest, campaign: Campaign) -> HttpResponse:
     flagged = flags.open_flags(campaign).filter(lease__segment=None).values("lease__gold")
+    curated = campaign.gold_units.curated()
     views = {
-        "": ("Active", Q(state=GoldState.ACTIVE)),
-        "flagged": ("Flagged", Q(pk__in=flagged)),
-        "retired": ("Retired", Q(state=GoldState.RETIRED)),
+        "": ("Active", curated.filter(state=GoldState.ACTIVE)),
+        "flagged": ("Flagged", campaign.gold_units.filter(pk__in=flagged)),
+        "retired": ("Retired", curated.filter(state=GoldState.RETIRED)),
     }
     shown = request.GET.get("show", "") if request.GET.get("show") in views else ""
-    page = paginate(request, campaign.gold_units.filter(views[shown][1]), newest_first=True)
+    page = paginate(request, views[shown][1], newest_first=True)
     answers = GoldAnswer.objects.filter(gold__in=page.rows).values_list("gold")
     marks = answers.annotate(asked=Count("pk"), missed=Count("pk", filter=~Q(given=F("gold__answer"))))
     record = {unit_id: (asked, missed) for unit_id, asked, missed in marks}

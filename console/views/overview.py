@@ -21,7 +21,7 @@ from workflow.reports.progress import progress
 
 GAPS_OF_STEP = {
     "segments": {"no_segments"},
-    "gold": {"too_little_gold", "unbalanced_gold", "no_calibration", "too_few_controls"},
+    "gold": {"unbalanced_gold", "no_calibration", "too_few_controls"},
     "people": {f"too_few_{role}s" for role in Role},
     "money": {"small_budget"},
 }
@@ -69,6 +69,7 @@ def _checklist(campaign: Campaign) -> dict[str, Any]:
         "unlabelled": unlabelled(campaign).count(),
         "pilot_cost": campaign.pilot_size * campaign.translation_price,
         "members": campaign.members.filter(user__isnull=False).count(),
+        "invited": sum(link.places - link.uses for link in campaign.invitations.open() if link.team and link.places),
         "hourly_rate": expected_hourly_rate(campaign),
         "balance": budget.balance(campaign),
         "estimate": readiness.estimate(campaign),

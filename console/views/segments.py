@@ -24,6 +24,7 @@ from workflow import bulk_rulings, gold, rulings
 from workflow.reports import segments
 from workflow.reports.concern import counted
 from workflow.reports.story import story
+from workflow.trust import caveats
 
 FILTERS = {
     "": "All segments",
@@ -32,7 +33,8 @@ FILTERS = {
     "waiting": "Not started",
     "stuck": "Stuck",
     "flagged": "Flagged by a worker",
-    "unreachable": "No present worker may take",
+    "unreachable": "Nobody may take",
+    "caveats": "Accepted with a caveat",
     "warned": "Accepted despite a text check",
     "dropped": "Dropped",
     "copy": "Copies",
@@ -115,6 +117,7 @@ def detail(request: AdminRequest, campaign: Campaign, segment_id: int) -> HttpRe
         "decided": decided,
         "story": told,
         "text": text,
+        "caveats": [(name, caveats.WORDS[name]) for one in told.translations if one.chosen for name in one.caveats],
         "form": form,
         "check_reasons": CHECK_REASONS,
         "neighbours": neighbours.around(segment),

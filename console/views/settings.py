@@ -40,7 +40,7 @@ STEPS = {
     "languages": Section("Languages", pages.NewCampaignForm, "languages"),
     "method": SECTIONS["method"],
     "pay": SECTIONS["pay"],
-    "countries": Section("Countries", pages.CountriesForm, "who"),
+    "countries": Section("Workers", pages.AudienceForm, "who"),
 }
 
 
@@ -51,6 +51,8 @@ def _context(section: Section, form: pages.SettingsForm) -> dict[str, Any]:
     if isinstance(form, pages.MethodForm):
         presets = {wording.PRESET_NAMES[name]: json.dumps(values) for name, values in campaigns.PRESETS.items()}
         context |= {"methods": wording.METHODS, "policies": wording.POLICIES, "presets": presets}
+    if isinstance(form, pages.AudienceForm):
+        context["audiences"] = wording.AUDIENCES
     if isinstance(form, pages.PayForm):
         times, counts = task_times(form.campaign), answers_a_segment(form.campaign)
         context["prices"] = [(form[name], times[role], counts[role]) for role, name in PRICE_OF.items()]

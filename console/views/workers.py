@@ -17,7 +17,7 @@ from console.forms.fields import MoneyField
 from console.history import entries
 from console.paging import PAGE_SIZE
 from console.recent import recent
-from marketplace import funding, people
+from marketplace import availability, funding, people
 from marketplace.amounts import format_money
 from marketplace.errors import Refused
 from marketplace.models import Campaign, Member, Role, Standing, StandingStatus
@@ -29,6 +29,7 @@ from workflow.reports import quality, workers
 from workflow.reports.hindrances import REGION_PROBLEMS
 from workflow.reports.pay import median_of
 from workflow.reports.workers import WorkerRow
+from workflow.trust import conduct
 
 LATEST_SHOWN = 10
 
@@ -39,9 +40,12 @@ def _has_status(status: str) -> Callable[[WorkerRow], bool]:
 
 GROUPS: dict[str, tuple[str, Callable[[WorkerRow], bool]]] = {
     "": ("All", lambda row: True),
+    "team": ("Team", lambda row: row.team),
     "trusted": ("Trusted", _has_status(StandingStatus.TRUSTED)),
     "quiz": ("In quiz", _has_status(StandingStatus.QUIZ)),
     "suspended": ("Suspended", _has_status(StandingStatus.SUSPENDED)),
+    "stopped": ("Stopped until you look", lambda row: any(record.is_stopped for record in row.roles)),
+    "one-browser": ("Share a browser", lambda row: row.voter is not None),
     "refused": ("Refused for region", lambda row: any(record.region_problem for record in row.roles)),
 }
 # By the row's attribute. Each sorts best or most first.
@@ -134,6 +138,11 @@ def detail(request: AdminRequest, campaign: Campaign, member_id: int) -> HttpRes
         "row": row,
         "roles": [(record, standings[record.role], REGION_PROBLEMS.get(record.region_problem)) for record in row.roles],
         "is_refused": any(record.region_problem for record in row.roles),
+        "is_awaited": any(map(availability.is_counted_on, standings.values())),
+        "same_voter": campaign.members.filter(voter=member.voter or 0)
+        .exclude(pk=member.pk)
+        .select_related("user")[:LATEST_SHOWN],
+        "troubles": conduct.team_troubles(campaign).get(member.pk, []) if member.team else [],
         "overrides": Override.choices,
         "form": form,
         "translations": member.translations.select_related("segment").order_by("-pk")[:LATEST_SHOWN],
@@ -154,6 +163,23 @@ def suspend(request: AdminRequest, campaign: Campaign, member_id: int, role: str
 def restore(request: AdminRequest, campaign: Campaign, member_id: int, role: str) -> HttpResponse:
     decisions.restore(_standing(campaign, member_id, role), request.user, request.POST.get("note", ""))
     return back(request, campaign, f"Trusted as a {role}.")
+
+
+@require_POST
+@campaign_view
+def set_team(request: AdminRequest, campaign: Campaign, member_id: int) -> HttpResponse:
+    is_team = "undo" not in request.POST
+    decisions.set_team(_member(campaign, member_id), is_team, request.user)
+    return back(
+        request, campaign, "They are in your team, in all their roles." if is_team else "They are a stranger again."
+    )
+
+
+@require_POST
+@campaign_view
+def stop_waiting(request: AdminRequest, campaign: Campaign, member_id: int) -> HttpResponse:
+    decisions.stop_waiting_for(_member(campaign, member_id), request.user)
+    return back(request, campaign, "Segments go on without them, until they next ask for work.")
 
 
 @require_POST

@@ -62,19 +62,20 @@ def _ballots(campaign: Campaign) -> Iterator[Answer]:
 
 
 def _gold_answers(campaign: Campaign) -> Iterator[Answer]:
-    units = {unit.pk: unit for unit in campaign.gold_units.all()}
-    rows = GoldAnswer.objects.filter(gold__campaign=campaign, gold__lte=max(units, default=0)).annotate(
+    rows = GoldAnswer.objects.filter(gold__campaign=campaign).annotate(
         standing=FilteredRelation("member__standings", condition=Q(member__standings__role=F("lease__role")))
     )
-    for answer, (pk, given, lease_kind) in _read(rows, Series.GOLD, "gold", "member", ("gold", "given", "lease__kind")):
-        unit = units[pk]
-        if unit.kind != GoldKind.CONTROL:
-            given_answer = answer("", unit.source, unit.candidates[0], correct=given.title())
+    fields = ("gold__kind", "gold__source", "gold__candidates", "gold__answer", "given", "lease__kind")
+    for answer, (kind, source, candidates, known, given, lease_kind) in _read(
+        rows, Series.GOLD, "gold", "member", fields
+    ):
+        if kind != GoldKind.CONTROL:
+            given_answer = answer("", source, candidates[0], correct=given.title())
         else:
-            given_answer = answer("", unit.source, best=unit.candidates[int(given)])
+            given_answer = answer("", source, best=candidates[int(given)])
         # The pair that comes with a translation task is paid with the translation.
         price = 0 if lease_kind == LeaseKind.TASK else given_answer.price
-        yield given_answer._replace(golden=True, missed=given != unit.answer, price=price)
+        yield given_answer._replace(golden=True, missed=given != known, price=price)
 
 
 def _read(

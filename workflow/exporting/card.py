@@ -1,12 +1,15 @@
 """What a data card says about how the corpus was made. Every figure is counted from the campaign's own rows."""
 
-from django.db.models import Avg, Count, Sum
+from django.db.models import Avg, Count, Q, Sum
 
 from formats.huggingface import Facts
 from marketplace import budget
 from marketplace.amounts import format_money
 from marketplace.models import (
     Campaign,
+    GoldAnswer,
+    GoldKind,
+    GoldState,
     LeaseKind,
     MachineTranslationRule,
     Method,
@@ -15,9 +18,10 @@ from marketplace.models import (
     StandingStatus,
 )
 from translation.models import Origin
+from validation.votes import NO
 from workflow.reports import tallies
 from workflow.reports.pay import median_hourly_rate
-from workflow.trust import audits
+from workflow.trust import audits, caveats
 from workflow.trust.agreement import agreement
 
 METHODS = {
@@ -35,7 +39,12 @@ ORIGINS = {
 
 
 def facts(campaign: Campaign) -> Facts:
-    return {"Method": _method(campaign), "Workers and pay": _work(campaign), "Measured quality": _quality(campaign)}
+    return {
+        "Method": _method(campaign),
+        "Workers and pay": _work(campaign),
+        "Measured quality": _quality(campaign),
+        "Caveats": _caveats(campaign),
+    }
 
 
 def _method(campaign: Campaign) -> dict[str, str]:
@@ -50,7 +59,13 @@ def _method(campaign: Campaign) -> dict[str, str]:
 def _work(campaign: Campaign) -> dict[str, str]:
     everything = tallies.of(campaign.members.all())
     on_tasks = [tally for tally in everything if tally.kind == LeaseKind.TASK]
-    found = {"Workers": f"{len({tally.member_id for tally in on_tasks}):,}"}
+    everyone = {tally.member_id for tally in on_tasks}
+    team = everyone.intersection(campaign.members.filter(team=True).values_list("pk", flat=True))
+    found = {
+        "Workers": f"{len(everyone):,}",
+        "Of them, in the admin's team": f"{len(team):,}",
+        "Of them, strangers": f"{len(everyone - team):,}",
+    }
     for role, noun in ANSWERS.items():
         if own := [tally for tally in on_tasks if tally.role == role]:
             workers, count = len({tally.member_id for tally in own}), sum(tally.count for tally in own)
@@ -79,7 +94,17 @@ def _quality(campaign: Campaign) -> dict[str, str]:
         if gold["answered"]:
             accuracy = f"{gold['right'] / gold['answered']:.1%} of {gold['answered']:,} answers"
             found[f"Trusted {role.value}s' accuracy on gold"] = accuracy
+    decoys = GoldAnswer.objects.filter(gold__campaign=campaign, gold__kind=GoldKind.GENERATED, gold__answer=NO)
+    asked = decoys.filter(gold__state=GoldState.ACTIVE).aggregate(all=Count("pk"), caught=Count("pk", Q(given=NO)))
+    if asked["all"]:
+        found["Decoys, made wrong on purpose, that workers caught"] = f"{asked['caught']:,} of {asked['all']:,}"
     return found
+
+
+def _caveats(campaign: Campaign) -> dict[str, str]:
+    counts = caveats.counts(campaign)
+    found = {name: f"{counts[name]:,}. {words}" for name, words in caveats.WORDS.items() if counts[name]}
+    return {"Distinct segments accepted with none": f"{counts['']:,}"} | found
 
 
 def _precision(audit: audits.Precision | None) -> str:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 import msgspec
-from django.db.models import F, FilteredRelation, Q, TextField
+from django.db.models import Case, F, FilteredRelation, Q, TextField, When
 from django.db.models.functions import Cast, Coalesce
 
 from formats.corpus import Corpus, Pair
 from marketplace.models import Campaign, SegmentStatus
 from workflow.importing.uploads import languages
+from workflow.trust import caveats
 
 CHUNK_ROWS = 2_000
 
@@ -40,7 +41,11 @@ def pairs(campaign: Campaign, *, everything: bool) -> Iterator[Pair]:
             chosen("cycle"),
             chosen("member__pseudonym"),
             Cast("extra", TextField()),
+            Case(
+                When(original=None, then=caveats.expression(campaign, "own__", "")),
+                default=caveats.expression(campaign, "shared__", "original__"),
+            ),
         ),
     )
-    for *fields, extra in values.iterator(CHUNK_ROWS):
-        yield Pair._make((*fields, msgspec.json.decode(extra)))
+    for *fields, extra, doubts in values.iterator(CHUNK_ROWS):
+        yield Pair._make((*fields, msgspec.json.decode(extra), doubts and " ".join(doubts.split())))

@@ -16,6 +16,7 @@ from marketplace.text import is_storable
 from marketplace.typed import storable
 from workflow import campaigns, readiness
 from workflow.management.actions import address, amount, find
+from workflow.reports import attention
 
 
 def setting(text: str) -> tuple[str, Any]:
@@ -46,7 +47,7 @@ def create_options(parser: ArgumentParser) -> None:
     parser.add_argument("--method", choices=Method.values, help="default: cycles")
     parser.add_argument("--policy", choices=Policy.values, help="default: adaptive")
     parser.add_argument("--currency", type=str.upper, metavar="CODE", help="default: USD")
-    parser.add_argument("--preset", choices=campaigns.PRESETS, help="how many votes decide")
+    parser.add_argument("--preset", choices=campaigns.PRESETS, help="the fixed policy, and how many votes decide")
     parser.add_argument("--context-matters", action="store_true", help="translate a source again in each context")
     parser.add_argument("--manager", metavar="USERNAME", help="the admin who manages it (default: the site's first)")
     parser.add_argument(
@@ -100,23 +101,26 @@ def status_options(parser: ArgumentParser) -> None:
 
 
 def status(options: Namespace) -> str:
-    """Show progress, money, and what is missing before launch."""
+    """Show progress, money, what is missing before launch, and what needs attention."""
     campaign = find(options.name)
     counts = dict(campaign.segments.values_list("status").annotate(models.Count("pk")).order_by("status"))
     balance = budget.balance(campaign)
     money = {"budget": balance.total, "spent": balance.spent, "reserved": balance.reserved, "left": balance.left}
     gaps = [] if campaign.launched_at else [gap.message for gap in readiness.gaps(campaign)]
+    concerns, is_finished = attention.concerns(campaign), campaigns.is_finished(campaign)
     if options.json:
+        needs = [{name: getattr(one, name) for name in ("code", "level", "title", "remedy")} for one in concerns]
         amounts = {name: str(to_decimal(value)) for name, value in money.items()}
         facts = {"name": campaign.name, "status": campaign.status, "segments": counts, "currency": campaign.currency}
-        return json.dumps(facts | amounts | {"missing": gaps})
+        return json.dumps(facts | amounts | {"missing": gaps, "finished": is_finished, "concerns": needs})
     segments = ", ".join(f"{SegmentStatus(name).label.lower()} {count:,}" for name, count in counts.items())
     return "\n".join(
         [
-            f"{campaign.name}: {campaign.status}; {campaign.method}, {campaign.policy}",
+            f"{campaign.name}: {'finished' if is_finished else campaign.status}; {campaign.method}, {campaign.policy}",
             f"Segments: {sum(counts.values()):,}" + (f" ({segments})" if counts else ""),
             "Money: " + ", ".join(f"{name} {format_money(value, campaign.currency)}" for name, value in money.items()),
             *(f"Before launch: {gap}" for gap in gaps),
+            *(f"Needs attention: {concern.title}. {concern.remedy}" for concern in concerns),
         ]
     )
 
@@ -124,11 +128,14 @@ def status(options: Namespace) -> str:
 def invite_options(parser: ArgumentParser) -> None:
     parser.add_argument("--role", action="append", choices=Role.values, help="may be repeated (default: all roles)")
     parser.add_argument("--label", default="", help="a note on whom the link is for")
+    parser.add_argument("--team", action="store_true", help="for people whom you vouch for (default: strangers)")
+    parser.add_argument("--places", type=int, metavar="N", help="how many people may use it (default: any number)")
 
 
 def invite(options: Namespace) -> str:
     """Print a new link by which workers join."""
-    invitation = people.invite(find(options.name), options.role or Role.values, label=storable(options.label, 100))
+    roles, label = options.role or Role.values, storable(options.label, 100)
+    invitation = people.invite(find(options.name), roles, label=label, team=options.team, places=options.places)
     return address(reverse("workbench:join", args=[invitation.token]))
 
 

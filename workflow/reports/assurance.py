@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, Q
 
-from marketplace.models import Campaign, GoldAnswer, GoldState, StandingStatus
+from marketplace.models import GOLD_FOR_ROLE, Campaign, StandingStatus
 from workflow.trust.agreement import Agreement, agreement
 from workflow.trust.audits import Precision, precision
 
@@ -13,7 +13,7 @@ from workflow.trust.audits import Precision, precision
 class Assurance:
     precision: Precision | None
     agreement: Agreement | None
-    # Of the workers who are trusted now.
+    # Of the workers who are trusted now, with decoys.
     gold_accuracy: float | None
     trusted: int
     suspended: int
@@ -25,9 +25,9 @@ def assurance(campaign: Campaign) -> Assurance:
         trusted=Count("member", filter=trusted, distinct=True),
         suspended=Count("member", filter=suspended, distinct=True),
     )
-    answers = GoldAnswer.objects.filter(member__in=campaign.standings.filter(trusted).values("member"))
-    marks = answers.exclude(gold__state=GoldState.RETIRED).aggregate(
-        all=Count("pk"), right=Count("pk", filter=Q(given=F("gold__answer")))
-    )
-    accuracy = marks["right"] / marks["all"] if marks["all"] else None
+    rows = campaign.standings.filter(trusted).values_list("member", "role", "gold_right", "gold_answered")
+    # Roles that share their gold share one record of it.
+    records = {(member, GOLD_FOR_ROLE[role]): (right, answered) for member, role, right, answered in rows}.values()
+    asked = sum(answered for _right, answered in records)
+    accuracy = sum(right for right, _answered in records) / asked if asked else None
     return Assurance(precision(campaign), agreement(campaign), accuracy, **people)

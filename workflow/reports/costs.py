@@ -19,6 +19,7 @@ from marketplace.models import (
     Role,
     Segment,
     SegmentStatus,
+    StandingStatus,
 )
 from translation.models import TranslationStatus
 from workflow import readiness
@@ -35,7 +36,7 @@ LEAST_FOR_A_DATE = 10
 
 @dataclass(frozen=True)
 class Purchase:
-    """Paid answers of one role. `gold` counts hidden gold and translators' pairs, and not the quiz."""
+    """Paid answers of one role. `gold` counts hidden gold, decoys and translators' pairs, and not the quiz."""
 
     answers: int = 0
     gold: int = 0
@@ -98,11 +99,14 @@ class Spending:
     bought: dict[str, Purchase]
     undecided: dict[str, Purchase]
     settled: int
+    # The members who have been paid for a translation.
+    translators: set[int]
 
     @classmethod
     def of(cls, campaign: Campaign, work: list[Tally]) -> "Spending":
         bought = _by_role((one.role, one.kind, one.count, one.gold, one.paid) for one in work)
-        return cls(bought, _undecided(campaign), _settled_by_work(campaign).count())
+        translators = {one.member_id for one in work if (one.role, one.kind) == (Role.TRANSLATOR, LeaseKind.TASK)}
+        return cls(bought, _undecided(campaign), _settled_by_work(campaign).count(), translators)
 
     def decided(self, role: str) -> int:
         return self.bought[role].answers - self.undecided[role].answers
@@ -159,13 +163,24 @@ def savings(campaign: Campaign, spending: Spending, funnel: list[Cycle]) -> Savi
     if campaign.policy == Policy.FIXED or not spending.settled:
         return None
     if campaign.method == Method.BEST_OF:
-        bought, under_fixed = spending.decided(Role.TRANSLATOR), spending.settled * campaign.max_translations
+        each = min(campaign.max_translations, len(spending.translators))
+        bought, under_fixed = spending.decided(Role.TRANSLATOR), spending.settled * each
         labelling = 0 if campaign.rank_every_segment else spending.bought[Role.RANKER].paid
         return Savings(
             "translations", bought, under_fixed, (under_fixed - bought) * campaign.translation_price - labelling
         )
     judged = sum(cycle.decided_by_votes for cycle in funnel)
-    bought, under_fixed = spending.decided(Role.VALIDATOR), judged * campaign.votes_wanted
+    bought, under_fixed = spending.decided(Role.VALIDATOR), judged * _votes_under_fixed(campaign, spending)
     usual_gold = round(under_fixed * gold.usual_share(campaign, Role.VALIDATOR))
     extra_gold = max(spending.bought[Role.VALIDATOR].gold - usual_gold, 0)
     return Savings("votes", bought, under_fixed, (under_fixed - bought - extra_gold) * campaign.vote_price)
+
+
+def _votes_under_fixed(campaign: Campaign, spending: Spending) -> int:
+    """In a small team, `fixed` too gets no more votes than there are people besides the translator."""
+    trusted = campaign.standings.filter(role=Role.VALIDATOR, status=StandingStatus.TRUSTED)
+    in_team = dict(trusted.values_list("member", "member__team")[: campaign.votes_wanted + 1])
+    if not any(in_team.values()):
+        return campaign.votes_wanted
+    also_translates = not spending.translators.isdisjoint(in_team)
+    return min(campaign.votes_wanted, max(len(in_team) - also_translates, 1))

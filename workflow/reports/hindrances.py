@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from babel.numbers import get_currency_precision
 
-from marketplace import availability, queue, regions
+from marketplace import regions
 from marketplace.amounts import MILLION, format_money
 from marketplace.flags import open_flags
-from marketplace.models import Campaign, CampaignStatus, Role, StandingStatus
+from marketplace.models import Campaign, CampaignStatus, Role, SegmentStatus, StandingStatus
 from marketplace.regions import RegionProblem
-from workflow import jobs, readiness
-from workflow.methods import rules_of
+from workflow import generated_gold, jobs
+from workflow.reports import missing_people, shortages
 from workflow.reports.concern import Concern, Level, counted
 from workflow.reports.overview import Overview
 
@@ -20,8 +20,6 @@ REGION_PROBLEMS: dict[str, str] = {
     RegionProblem.ADDRESS: "connected from a country that is not allowed",
     RegionProblem.UNKNOWN_ADDRESS: "connected from an address of unknown country, as on a private network or proxy",
 }
-# Finding them is slow, and the remedy is the same for any number.
-UNREACHABLE_COUNTED = 100
 
 
 def of_work(campaign: Campaign, figures: Overview) -> Iterator[Concern]:
@@ -33,7 +31,7 @@ def of_work(campaign: Campaign, figures: Overview) -> Iterator[Concern]:
         yield from _budget(campaign, figures)
         yield from _gold(campaign)
     if campaign.status == CampaignStatus.RUNNING and figures.progress.open:
-        yield from _people(campaign)
+        yield from missing_people.concerns(campaign)
 
 
 def _runner() -> Iterator[Concern]:
@@ -46,17 +44,30 @@ def _runner() -> Iterator[Concern]:
 
 
 def _budget(campaign: Campaign, figures: Overview) -> Iterator[Concern]:
-    balance, left = figures.balance, counted(figures.progress.open, "segment")
-    # Upwards, so that a fraction of a cent is not "$0.00 more".
-    unit = MILLION // 10 ** get_currency_precision(campaign.currency)
-    more = format_money(figures.shortfall + -figures.shortfall % unit, campaign.currency)
-    if balance.total - balance.spent < rules_of(campaign).least_cost(campaign) and figures.shortfall:
+    # What a lease holds may yet come back.
+    free = figures.balance.total - figures.balance.spent
+    needs = shortages.needs(campaign, free)
+    unmet = [need for need in needs if need.amount > free]
+    if unmet and unmet == needs and not figures.balance.reserved:
         code, level, title = "budget_spent", Level.BAD, "The budget has run out"
     elif figures.shortfall:
         code, level, title = "budget_short", Level.WARN, "The budget will not cover every segment"
+    elif unmet or shortages.cannot_start_more(campaign):
+        code, level, title = "budget_short", Level.WARN, "Some segments are waiting for money"
     else:
         return
-    yield Concern(code, level, title, f"Finishing {left} needs about {more} more.", "pay", "Raise the budget")
+    told = []
+    if unmet:
+        what = "a quiz, which the next task needs" if any(need.is_for_quiz for need in unmet) else "the next task"
+        told.append(f"The {format_money(free, campaign.currency)} that is left cannot pay for {what}.")
+    if lacking := max([figures.shortfall, *(need.amount - free for need in unmet)]):
+        # Upwards, so that a fraction of a cent is not "$0.00 more".
+        unit = MILLION // 10 ** get_currency_precision(campaign.currency)
+        more = format_money(lacking + -lacking % unit, campaign.currency)
+        told.append(f"Finishing {counted(figures.progress.open, 'segment')} needs about {more} more.")
+    else:
+        told.append("What is left is kept for the segments under way, so no new one starts until they are settled.")
+    yield Concern(code, level, title, " ".join(told), "pay", "Raise the budget")
 
 
 def _pay(campaign: Campaign, figures: Overview) -> Iterator[Concern]:
@@ -85,7 +96,9 @@ def _regions(campaign: Campaign) -> Iterator[Concern]:
 
 
 def _gold(campaign: Campaign) -> Iterator[Concern]:
-    without = campaign.standings.filter(out_of_gold=True).exclude(status=StandingStatus.SUSPENDED)
+    # Decoys never run out.
+    roles = [role for role in Role if not generated_gold.applies_to(campaign, role)]
+    without = campaign.standings.filter(out_of_gold=True, role__in=roles).exclude(status=StandingStatus.SUSPENDED)
     statuses = dict(without.values_list("member", "status"))
     if statuses:
         title = f"{counted(len(statuses), 'worker')} out of gold"
@@ -94,33 +107,29 @@ def _gold(campaign: Campaign) -> Iterator[Concern]:
         yield Concern("out_of_gold", Level.WARN, title, f"They have seen every unit, so {effect}.", "gold", "Add gold")
 
 
-def _people(campaign: Campaign) -> Iterator[Concern]:
-    if lacking := readiness.people_gaps(campaign):
-        remedy = " ".join(gap.message for gap in lacking)
-        yield Concern("too_few_workers", Level.WARN, "More workers are needed", remedy, "invitations", "Invite workers")
-    elif not any(availability.present(campaign, role).exists() for role in Role):
-        remedy = f"No worker has asked for a task in the last {counted(campaign.presence_minutes, 'minute')}."
-        yield Concern("nobody_present", Level.INFO, "Nobody is working now", remedy, "invitations", "Invite workers")
-        return
-    for role in Role:
-        tasks = queue.unreachable(campaign, role)[:UNREACHABLE_COUNTED].values_list("segment", flat=True)
-        if segments := set(tasks):
-            amount = "Many segments" if len(tasks) == UNREACHABLE_COUNTED else counted(len(segments), "segment")
-            remedy = f"No {role} who is here now may take them. Bring in another, or settle them yourself."
-            title, query = f"{amount} waiting for a new {role}", {"status": "unreachable"}
-            yield Concern(f"unreachable_{role}", Level.WARN, title, remedy, "segments", "See them", query)
+def _why_stuck(campaign: Campaign, stuck: int) -> str:
+    for_people = min(campaign.segments.filter(wants_people=True, status=SegmentStatus.STUCK).count(), stuck)
+    causes = {
+        "all who could take the next step have skipped it or had their say, so invite someone else.": for_people,
+        "the workers gave no translation that could be accepted.": stuck - for_people,
+    }
+    told = [
+        cause.capitalize() if count == stuck else f"For {count:,}, {cause}" for cause, count in causes.items() if count
+    ]
+    return " ".join([*told, "You can accept a translation, write your own, reopen or drop the segment."])
 
 
 def _segments(campaign: Campaign, figures: Overview) -> Iterator[Concern]:
     if stuck := figures.progress.stuck:
-        remedy = "No translation was accepted. Accept one, write your own, reopen or drop the segment."
-        title = f"{counted(stuck, 'segment')} stuck"
+        title, remedy = f"{counted(stuck, 'segment')} stuck", _why_stuck(campaign, stuck)
         yield Concern("stuck", Level.WARN, title, remedy, "segments", "Decide them", {"status": "stuck"})
     if flagged := open_flags(campaign).filter(lease__segment__isnull=False).values("lease__segment").distinct().count():
         remedy = "Workers report something wrong with the source. Drop the segment, or close the flag."
         title = f"{counted(flagged, 'segment')} flagged"
         yield Concern("flagged", Level.WARN, title, remedy, "segments", "Read the flags", {"status": "flagged"})
     if flagged := open_flags(campaign).filter(lease__segment=None).values("lease__gold").distinct().count():
-        remedy = "Workers report something wrong with it. Correct or retire the unit, or close the flag."
-        title = f"{counted(flagged, 'gold unit')} flagged"
+        remedy = (
+            "Workers report something wrong with it. Confirm, correct or retire the unit. A decoy can only be retired."
+        )
+        title = f"{counted(flagged, 'test question')} flagged"
         yield Concern("gold_flagged", Level.WARN, title, remedy, "gold", "Read the flags", {"show": "flagged"})

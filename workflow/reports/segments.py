@@ -12,6 +12,7 @@ from marketplace.models import UNDER_WAY, UNSTARTED, Campaign, Role, Segment
 from marketplace.text import normalise
 from translation.models import Translation
 from workflow.reports.progress import translations_of
+from workflow.trust import audits, caveats
 
 STATUS_GROUPS = {"waiting": UNSTARTED, "in-progress": UNDER_WAY}
 
@@ -28,7 +29,17 @@ def _warned(campaign: Campaign) -> Q:
     return Q(pk__in=translations_of(campaign).filter(chosen=True).exclude(failed_checks=[]).values("segment"))
 
 
-MARKS: dict[str, Callable[[Campaign], Q]] = {"flagged": _flagged, "unreachable": _unreachable, "warned": _warned}
+def _with_caveats(campaign: Campaign) -> Q:
+    accepted = caveats.annotated(campaign, audits.accepted(campaign))
+    return Q(pk__in=accepted.filter(all_caveats__gt="").values("segment"))
+
+
+MARKS: dict[str, Callable[[Campaign], Q]] = {
+    "flagged": _flagged,
+    "unreachable": _unreachable,
+    "warned": _warned,
+    "caveats": _with_caveats,
+}
 
 
 def _contains(field: str, text: str) -> Q:

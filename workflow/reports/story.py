@@ -4,17 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
-from marketplace.models import Flag, Lease, LeaseState, Member, Segment, Standing, StandingStatus, TaskState
+from marketplace.models import Flag, Lease, LeaseState, Segment, Standing, StandingStatus, TaskState
 from ranking.models import Ballot
 from translation.models import Translation
 from validation.models import Vote
-from workflow.reports.workers import name_of
-
-
-@dataclass(frozen=True)
-class Person:
-    id: int
-    name: str
+from workflow.reports import waits
+from workflow.reports.waits import Wait
+from workflow.reports.workers import Person, person
+from workflow.trust import caveats
 
 
 @dataclass(frozen=True)
@@ -54,6 +51,7 @@ class Attempt:
     confidence: float | None
     score: float | None
     failed_checks: list[str]
+    caveats: list[str]
     pasted_share: float | None
     seconds: float | None
     paid: int
@@ -72,6 +70,15 @@ class Report:
 
 
 @dataclass(frozen=True)
+class Skip:
+    by: Person
+    role: str
+    # Empty unless they flagged it.
+    reason: str
+    at: datetime | None
+
+
+@dataclass(frozen=True)
 class Story:
     translations: list[Attempt]
     ballots: list[CastBallot]
@@ -80,7 +87,9 @@ class Story:
     references: list[str]
     # Unanswered tasks, by role.
     wanted: dict[str, int]
+    waits: list[Wait]
     skips: int
+    skipped_by: list[Skip]
     cost: int
 
     @property
@@ -88,22 +97,18 @@ class Story:
         return any(flag.is_open for flag in self.flags)
 
 
-def _person(member: Member) -> Person:
-    return Person(member.pk, name_of(member))
-
-
 def _judgement(standing: Standing, lease: Lease, at: datetime) -> tuple[Person, bool, int, int, int, datetime]:
     counts = standing.status == StandingStatus.TRUSTED
-    return _person(standing.member), counts, standing.gold_right, standing.gold_answered, lease.price, at
+    return person(standing.member), counts, standing.gold_right, standing.gold_answered, lease.price, at
 
 
-def _attempt(translation: Translation, votes: list[Vote]) -> Attempt:
+def _attempt(translation: Translation, votes: list[Vote], its_caveats: list[str]) -> Attempt:
     lease = translation.lease
     return Attempt(
         id=translation.pk,
         cycle=translation.cycle,
         text=translation.text,
-        by=_person(translation.member) if translation.member else None,
+        by=person(translation.member) if translation.member else None,
         origin=translation.origin,
         status=translation.status,
         chosen=translation.chosen,
@@ -111,6 +116,7 @@ def _attempt(translation: Translation, votes: list[Vote]) -> Attempt:
         confidence=translation.confidence,
         score=translation.score,
         failed_checks=translation.failed_checks,
+        caveats=its_caveats,
         pasted_share=translation.pasted_share,
         seconds=lease.active_seconds if lease else None,
         paid=lease.price if lease else 0,
@@ -131,11 +137,14 @@ def story(segment: Segment) -> Story:
     judges = ("standing__member__user", "lease")
     votes = list(Vote.objects.filter(translation__segment=segment).select_related(*judges).order_by("pk"))
     ballots = Ballot.objects.filter(slate__segment=segment).select_related(*judges).order_by("pk")
-    flags = Flag.objects.filter(lease__segment=segment).select_related("lease__member__user").order_by("pk")
+    flags = list(Flag.objects.filter(lease__segment=segment).select_related("lease__member__user").order_by("pk"))
+    reasons = {flag.lease_id: flag.reason for flag in flags}
+    skipped = segment.leases.filter(state=LeaseState.SKIPPED).select_related("member__user").order_by("pk")
+    doubts = caveats.of_each(segment.campaign, list(cycles))
     leases = list(segment.leases.values_list("state", "price"))
     wanted = segment.tasks.filter(state__in=[TaskState.OPEN, TaskState.HELD]).values_list("role", flat=True)
     return Story(
-        translations=[_attempt(translation, votes) for translation in translations],
+        translations=[_attempt(translation, votes, doubts[translation.pk]) for translation in translations],
         ballots=[
             CastBallot(
                 *_judgement(ballot.standing, ballot.lease, ballot.created_at),
@@ -144,9 +153,11 @@ def story(segment: Segment) -> Story:
             for ballot in ballots
         ],
         decisions=list(segment.decisions.order_by("pk").values_list("explanation", flat=True)),
-        flags=[Report(_person(flag.lease.member), flag.reason, flag.created_at, not flag.closed_at) for flag in flags],
+        flags=[Report(person(flag.lease.member), flag.reason, flag.created_at, not flag.closed_at) for flag in flags],
         references=list(segment.references.values_list("text", flat=True)),
         wanted=dict(Counter(wanted)),
+        waits=waits.of(segment),
+        skipped_by=[Skip(person(one.member), one.role, reasons.get(one.pk, ""), one.ended_at) for one in skipped],
         skips=sum(state == LeaseState.SKIPPED for state, _ in leases),
         cost=sum(price for state, price in leases if state == LeaseState.ANSWERED),
     )

@@ -7,10 +7,19 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from marketplace import regions
-from marketplace.models import GOLD_FOR_ROLE, Campaign, LeaseKind, Member, Role, Standing
+from marketplace.models import GOLD_FOR_ROLE, Campaign, LeaseKind, Member, Role, Standing, Suspension
 from workflow.reports import quality, tallies
 from workflow.reports.models import Tally
 from workflow.reports.pay import hourly_rates
+
+# These last only until the admin has looked, and restored or suspended the translator.
+STOPPED = (Suspension.REJECTIONS, Suspension.CHECKS)
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    name: str
 
 
 @dataclass(frozen=True)
@@ -21,10 +30,16 @@ class RoleRecord:
     # A `RegionProblem`, or "".
     region_problem: str
     filtered: bool
+    # False while no segment waits for them.
+    available: bool
     gold_right: int
     gold_answered: int
     answers: int
     seconds_each: float | None
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.suspension in STOPPED
 
 
 @dataclass(frozen=True)
@@ -34,6 +49,9 @@ class WorkerRow:
     # The account's name, or the id in imported work. For the campaign's admins only.
     name: str
     country: str
+    team: bool
+    # Accounts that were made in one browser share this number, and count as one voter.
+    voter: int | None
     roles: list[RoleRecord]
     active_at: datetime | None
     gold_right: int
@@ -63,6 +81,10 @@ def name_of(member: Member) -> str:
     return member.user.get_username() if member.user else member.external_id or member.pseudonym
 
 
+def person(member: Member) -> Person:
+    return Person(member.pk, name_of(member))
+
+
 def workers(campaign: Campaign, members: QuerySet[Member], records: quality.Records) -> list[WorkerRow]:
     """In order of joining. Ranks take everyone's `records` to tell."""
     work, places = defaultdict(list), quality.ranks(campaign, records)
@@ -83,6 +105,8 @@ def _row(member: Member, work: list[Tally], translations: quality.Record, rank: 
         pseudonym=member.pseudonym,
         name=name_of(member),
         country=member.country,
+        team=member.team,
+        voter=member.voter,
         roles=[_in_role(standing, work) for standing in standings],
         active_at=max((standing.active_at for standing in standings if standing.active_at), default=None),
         gold_right=sum(standing.gold_right for standing in on_gold),
@@ -104,6 +128,7 @@ def _in_role(standing: Standing, work: list[Tally]) -> RoleRecord:
         suspension=standing.suspension,
         region_problem=regions.region_problem(standing.member, standing.role) or "",
         filtered=standing.filtered,
+        available=standing.available,
         gold_right=standing.gold_right,
         gold_answered=standing.gold_answered,
         answers=answers,

@@ -18,6 +18,8 @@ from workflow.trust.models import AuditItem, AuditSample
 MAX_SAMPLE = 2_000
 # At 97% precision this gives about two points either way, however large the corpus.
 ENOUGH = 300
+# An audit confirms strangers' work once it has judged so many, or all that there were, and found this share right.
+FEWEST_JUDGED, LEAST_RIGHT = 20, 0.9
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,17 @@ def precision(campaign: Campaign) -> Precision | None:
     begun = [(progress.precision, progress.size) for progress in samples(campaign) if progress.precision]
     finished = [measured for measured, size in begun if measured.judged == size]
     return finished[0] if finished else max((m for m, _size in begun), key=lambda m: m.judged, default=None)
+
+
+def verdict(campaign: Campaign) -> Precision | None:
+    """From the newest sample that has judged enough to confirm or doubt the corpus."""
+    begun = (progress.precision for progress in samples(campaign) if progress.precision)
+    return next((one for one in begun if one.judged >= min(FEWEST_JUDGED, one.population)), None)
+
+
+def confirmed_until(campaign: Campaign) -> datetime | None:
+    measured = verdict(campaign)
+    return measured.drawn_at if measured and measured.share >= LEAST_RIGHT else None
 
 
 def found_wrong(campaign: Campaign) -> QuerySet[AuditItem]:

@@ -31,8 +31,7 @@ class UnitHealth:
 
 def unit_health(campaign: Campaign) -> list[UnitHealth]:
     """Active units that have been missed, those most surely too hard first."""
-    answers = GoldAnswer.objects.filter(gold__campaign=campaign, gold__state=GoldState.ACTIVE)
-    answers = answers.exclude(gold__kind=GoldKind.GENERATED)
+    answers = GoldAnswer.objects.filter(gold__in=campaign.gold_units.curated().filter(state=GoldState.ACTIVE))
     tallies = answers.values("gold").annotate(all=Count("pk"), misses=Count("pk", ~Q(given=F("gold__answer"))))
     missed = {row["gold"]: (row["all"], row["misses"]) for row in tallies.filter(misses__gt=0)}
     health = [UnitHealth(unit, *missed[pk]) for pk, unit in GoldUnit.objects.in_bulk(missed).items()]
