@@ -14,6 +14,7 @@ from django.urls import Resolver404, resolve
 from crowdplatform import admins
 from marketplace import compiled
 from marketplace.models import Invitation, User
+from workbench import browser_mark
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +33,10 @@ class AccountAdapter(DefaultAccountAdapter):
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         """People sign up on the page of an invitation or an admin link, and nowhere else."""
         return False
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        user.browser = browser_mark.of(request)
+        return super().save_user(request, user, form, commit)
 
     def set_password(self, user: User, password: str) -> None:
         """Whoever knew the old password may have made a token with it."""
@@ -53,4 +58,8 @@ class SocialAccountAdapter(DefaultSocialAccountAdapter):
             token = resolve(urlsplit(sociallogin.state.get("next") or "").path).kwargs.get("token", "")
         except Resolver404:
             return False
-        return Invitation.objects.filter(token=token, revoked_at=None).exists() or admins.live_links(token).exists()
+        return Invitation.objects.open().filter(token=token).exists() or admins.live_links(token).exists()
+
+    def save_user(self, request: HttpRequest, sociallogin: SocialLogin, form: Any = None) -> User:
+        sociallogin.user.browser = browser_mark.of(request)
+        return super().save_user(request, sociallogin, form)

@@ -3,7 +3,7 @@
 import unicodedata
 from typing import Any
 
-from allauth.account.forms import SignupForm
+from allauth.account.forms import LoginForm, SignupForm
 from allauth.decorators import rate_limit
 from babel import Locale
 from django import forms
@@ -17,8 +17,8 @@ from django.views.decorators.cache import never_cache
 
 from marketplace import people
 from marketplace.errors import Refused
-from marketplace.models import Campaign, Invitation, Role
-from workbench import language
+from marketplace.models import Campaign, Invitation, Member, Role
+from workbench import browser_mark, language
 from workbench.access import user_of
 from workbench.templatetags.workbench import language_of
 from workflow.campaigns import COUNTRIES
@@ -55,25 +55,45 @@ def _countries() -> list[tuple[str, str]]:
 
 @never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    invitation = Invitation.objects.select_related("campaign").filter(token=token, revoked_at=None).first()
+    invitation = Invitation.objects.select_related("campaign").filter(token=token).first()
     if not invitation:
+        return _dead_invitation(request)
+    is_signed_in = request.user.is_authenticated
+    member = user_of(request).memberships.filter(campaign=invitation.campaign).first() if is_signed_in else None
+    if member and _is_coming_back(member, invitation):
+        return redirect("workbench:work_any", invitation.campaign_id)
+    if invitation.revoked_at:
         return _dead_invitation(request)
     if Role.VALIDATOR in invitation.roles:
         language.prefer(request, [invitation.campaign.target_language])
-    return _consent(request, invitation) if request.user.is_authenticated else _sign_up(request, invitation)
+    if invitation.is_full:
+        return _full_invitation(request, invitation, member)
+    return _consent(request, invitation, member) if is_signed_in else _sign_up(request, invitation)
+
+
+def _is_coming_back(member: Member, invitation: Invitation) -> bool:
+    """People on phones return to their work by the link that they were sent."""
+    if member.invitation_id == invitation.pk and (invitation.is_full or invitation.revoked_at):
+        return True
+    return not invitation.revoked_at and people.adds_nothing(invitation, member)
 
 
 def _dead_invitation(request: HttpRequest) -> HttpResponse:
     return render(request, "workbench/dead_invitation.html", status=404)
 
 
+def _full_invitation(request: HttpRequest, invitation: Invitation, member: Member | None) -> HttpResponse:
+    """Not an error: a visitor who is signed out is most likely the person who used the link."""
+    form = None if request.user.is_authenticated else _without_placeholders(LoginForm(request=request))
+    context = {"campaign": invitation.campaign, "form": form, "is_member": bool(member)}
+    return render(request, "workbench/full_invitation.html", context)
+
+
 @rate_limit(action="signup")
 def _sign_up(request: HttpRequest, invitation: Invitation) -> HttpResponse:
-    form = SignupForm(request.POST if request.method == "POST" else None)
+    form = _without_placeholders(SignupForm(request.POST if request.method == "POST" else None))
     form.fields["email"].help_text = _("Used only to reset a forgotten password.")
     form.fields["password1"].help_text = _("At least 8 characters. A few unrelated words work well.")
-    for field in form.fields.values():
-        field.widget.attrs.pop("placeholder", None)
     if form.is_valid():
         try:
             with transaction.atomic():
@@ -86,21 +106,32 @@ def _sign_up(request: HttpRequest, invitation: Invitation) -> HttpResponse:
     return _page(request, "workbench/sign_up.html", invitation, form)
 
 
-def _consent(request: HttpRequest, invitation: Invitation) -> HttpResponse:
+def _without_placeholders(form: Any) -> Any:
+    for field in form.fields.values():
+        field.widget.attrs.pop("placeholder", None)
+    return form
+
+
+def _consent(request: HttpRequest, invitation: Invitation, member: Member | None) -> HttpResponse:
     user, campaign = user_of(request), invitation.campaign
-    member = user.memberships.filter(campaign=campaign).first()
-    if member and member.standings.filter(role__in=invitation.roles).count() == len(invitation.roles):
-        return redirect("workbench:home")
-    # A member has consented and answered the survey already, and only takes on another role.
+    # A member has consented and answered the survey already, and only takes on another role or joins the team.
     form = None if member else SurveyForm(campaign, request.POST if request.method == "POST" else None)
     if request.method != "POST" or (form and not form.is_valid()):
-        return _page(request, "workbench/consent.html", invitation, form)
+        joins_team = bool(member and invitation.team and not member.team)
+        return _page(request, "workbench/consent.html", invitation, form, joins_team=joins_team)
+    if not user.browser:
+        user.browser = browser_mark.of(request)
+        user.save(update_fields=["browser"])
     try:
         people.join(invitation, user, form.survey() if form else people.Survey(), request.META["REMOTE_ADDR"])
-    except Refused:
-        return _dead_invitation(request)
-    return redirect("workbench:work", campaign.pk, invitation.roles[0])
+    except Refused as refusal:
+        is_full = refusal.code == "invitation_full"
+        return _full_invitation(request, invitation, member) if is_full else _dead_invitation(request)
+    return redirect("workbench:work_any", campaign.pk)
 
 
-def _page(request: HttpRequest, template: str, invitation: Invitation, form: forms.Form | None) -> HttpResponse:
-    return render(request, template, {"campaign": invitation.campaign, "roles": invitation.roles, "form": form})
+def _page(
+    request: HttpRequest, template: str, invitation: Invitation, form: forms.Form | None, **more: Any
+) -> HttpResponse:
+    offer = {"campaign": invitation.campaign, "roles": invitation.roles, "team": invitation.team}
+    return render(request, template, {**offer, "form": form, **more})

@@ -30,6 +30,7 @@ SETTLED = (SegmentStatus.ACCEPTED, SegmentStatus.DROPPED)
 PASSED_OVER = Q(status=TranslationStatus.PENDING, segment__status__in=SETTLED)
 HISTORY = (
     Action.JOINED,
+    Action.TEAM_CHANGED,
     Action.ADMITTED,
     Action.TRUSTED,
     Action.SUSPENDED,

@@ -4,6 +4,7 @@ from workbench import auditing, demo, home, joining, prolific, record, working
 
 app_name = "workbench"
 urlpatterns = [
+    path("campaigns/<int:campaign_id>/work/", working.work_page, name="work_any"),
     path("campaigns/<int:campaign_id>/work/<slug:role>/", working.work_page, name="work"),
     path("", home.home, name="home"),
     path("demo/switch/", demo.switch, name="demo_switch"),

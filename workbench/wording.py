@@ -6,8 +6,7 @@ from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from marketplace.models import Action, Event, Role, Suspension
-from marketplace.regions import RegionProblem
-from workflow.assignments import Reason
+from workflow import generated_gold
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrPromise
@@ -26,34 +25,21 @@ ROLE_ACTIONS = {
     Role.RANKER: _("Pick the best"),
 }
 
-NO_WORK_TITLES = {
-    Reason.NOT_LAUNCHED: _("Not started yet"),
-    Reason.PAUSED: _("Paused for now"),
-    Reason.REGION: _("Not open in your region"),
-    Reason.SUSPENDED: _("This work is closed to you"),
-    Reason.FILTERED: _("This work is closed to you"),
-    Reason.NO_QUIZ: _("The quiz is not ready"),
-    Reason.PILOT_FULL: _("The pilot is complete"),
-    Reason.BUDGET: _("Waiting for more budget"),
-    Reason.FINISHED: _("All done"),
-    Reason.STUDY_DONE: _("All done"),
-}
-NO_WORK_DETAILS: "dict[str, StrPromise]" = {
-    RegionProblem.DECLARED: _("The country that you gave is not on the list. The admin can admit you by hand."),
-    RegionProblem.ADDRESS: _(
-        "Your connection comes from a country that is not on the list. Turn off any VPN, or ask the admin to admit you."
+# The suspensions that stop translating alone, and wait for the admin.
+STOPS: "dict[str, StrPromise]" = {
+    Suspension.REJECTIONS: _(
+        "Too many of your translations in a row were rejected, so your translating is stopped until the admin looks."
     ),
-    RegionProblem.UNKNOWN_ADDRESS: _(
-        "We cannot tell which country your connection comes from. The admin can admit you by hand."
+    Suspension.CHECKS: _(
+        "Too many of your translations in a row failed the automatic checks, so your translating is stopped until the "
+        "admin looks."
     ),
-    Suspension.QUIZ: _("You missed too many quiz questions. If a question was unfair, you can contest it."),
-    Suspension.GOLD: _("You missed too many test questions. If a question was unfair, you can contest it."),
-    Suspension.ADMIN: _("The admin suspended you."),
 }
 
 
 def in_readers_language(reason: str) -> str:
-    return gettext(reason) if reason in REASONS_FOR_NO else reason
+    """Our own stock reasons are translated. What a person typed is left as it is."""
+    return gettext(reason) if reason in REASONS_FOR_NO or reason in generated_gold.WORDING else reason
 
 
 def standing_change(event: Event) -> str:
@@ -61,6 +47,12 @@ def standing_change(event: Event) -> str:
     cause, right, answered = (event.detail.get(key) for key in ("cause", "gold_right", "gold_answered"))
     if event.action == Action.JOINED:
         return gettext("You joined the campaign.")
+    if event.action == Action.TEAM_CHANGED:
+        if event.detail["team"]:
+            return gettext("You became a member of the admin's team, which sits no quiz.")
+        return gettext("The admin took you out of the team. Missing test questions can now stop your work.")
+    if event.action == Action.SUSPENDED and cause in STOPS:
+        return str(STOPS[cause])
     if event.action == Action.FILTERED:
         if event.actor_id:
             return gettext("The admin stopped giving you translations.")

@@ -37,6 +37,8 @@ class TermsSerializer(Row):
 class OfferSerializer(Shape):
     campaign = TermsSerializer()
     roles = serializers.ListField(child=Text())
+    team = serializers.BooleanField(help_text="You join the admin's team, which sits no quiz.")
+    is_full = serializers.BooleanField(help_text="All its places are taken, so nobody new can join by it.")
 
 
 class SurveySerializer(Shape):
@@ -65,7 +67,7 @@ class MembershipSerializer(Row):
 
     class Meta:
         model = Member
-        fields = ["id", "campaign", "pseudonym", "joined_at", "agreed_terms", "standings"]
+        fields = ["id", "campaign", "pseudonym", "team", "joined_at", "agreed_terms", "standings"]
 
 
 class OwnTranslationSerializer(Row):
@@ -130,7 +132,10 @@ def read_invitation(call: Call) -> Invitation:
 
 @routes.post("join/<slug:token>/", SurveySerializer(), MembershipSerializer())
 def join(call: Call, consent: bool, **survey: Any) -> Member:
-    """Joining again adds the invitation's roles, and leaves the survey as it was."""
+    """Joining again adds the invitation's roles, and leaves the survey as it was.
+
+    A team's invitation puts you in the team. One with no place left is refused as `invitation_full`.
+    """
     return people.join(_invitation(call), call.user, people.Survey(**survey), call.address)
 
 

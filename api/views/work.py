@@ -3,17 +3,20 @@
 from typing import Any
 from uuid import UUID
 
+from django.utils.translation import gettext
 from rest_framework import serializers
 
 from api.fields import Money, Shape, Text
 from api.figures import shape_of
 from api.routing import Call, Routes
 from marketplace import glossary, neighbours
-from workflow import work
+from marketplace.models import Role
+from workflow import generated_gold, work
 from workflow.answers import Answer, Receipt
 from workflow.assignments import Assignment, NoWork, Question, Reason, StudyProgress
 
-routes = Routes("work", "work/<id:campaign>/<slug:role>/")
+routes = Routes("work", "work/<id:campaign>/")
+IN_ROLE = "<slug:role>/"
 
 
 class PairSerializer(Shape):
@@ -35,6 +38,7 @@ class TermSerializer(Shape):
 
 class TaskSerializer(Shape):
     lease = serializers.UUIDField()
+    role = serializers.ChoiceField(Role.values)
     question = serializers.ChoiceField([question.value for question in Question])
     source = Text()  # type: ignore[assignment]
     context = Text()  # type: ignore[assignment]
@@ -53,6 +57,8 @@ class NoWorkSerializer(Shape):
     reason = serializers.ChoiceField([reason.value for reason in Reason])
     detail = Text()
     message = Text()
+    may_come = serializers.BooleanField(help_text="A task can come as others work, so it is worth asking again soon.")
+    other_work = serializers.BooleanField(help_text="You asked in one role, and have work in another.")
 
 
 class TurnSerializer(Shape):
@@ -64,7 +70,10 @@ class MissSerializer(Shape):
     source = Text()  # type: ignore[assignment]
     candidates = serializers.ListField(child=Text())
     right_answer = Text()
-    reason = Text()
+    reason = serializers.SerializerMethodField(help_text="The admin's own words, or ours in your `Accept-Language`.")
+
+    def get_reason(self, miss: Any) -> str:
+        return gettext(miss.reason) if miss.reason in generated_gold.WORDING else miss.reason
 
 
 class ReceiptSerializer(Shape):
@@ -121,37 +130,67 @@ def _turn(offer: Assignment | NoWork | None, receipt: Receipt | None = None) -> 
     }
 
 
-@routes.post("answer/", AnswerSerializer(), AnsweredSerializer())
+@routes.post(IN_ROLE + "answer/", AnswerSerializer(), AnsweredSerializer())
 def answer(call: Call, lease: UUID, stop: bool, **fields: Any) -> dict[str, Any]:
     """Answer a task and get the next. Sent twice, an answer is paid once and gets the same receipt."""
-    campaign, role, given = call.path["campaign"], call.path["role"], Answer(**fields)
+    campaign, role, given = call.path["campaign"], call.path.get("role"), Answer(**fields)
     if stop:
         return _turn(None, work.submit(call.user, campaign, lease, given))
     receipt, offer = work.submit_and_continue(call.user, campaign, role, lease, given, call.address)
     return _turn(offer, receipt)
 
 
-@routes.post("next/", gives=TurnSerializer())
+@routes.post(IN_ROLE + "next/", gives=TurnSerializer())
 def next_task(call: Call) -> dict[str, Any]:
     """The task that you hold, a new one, or the reason that there is none."""
-    return _turn(work.next_task(call.user, call.path["campaign"], call.path["role"], call.address))
+    return _turn(work.next_task(call.user, call.path["campaign"], call.path.get("role"), call.address))
 
 
-@routes.post("skip/", LeaseSerializer(), TurnSerializer())
+@routes.post(IN_ROLE + "skip/", LeaseSerializer(), TurnSerializer())
 def skip(call: Call, lease: UUID) -> dict[str, Any]:
     """Give a task up for good, and get the next."""
     work.skip(call.user, call.path["campaign"], lease)
     return next_task(call)
 
 
-@routes.post("flag/", ComplaintSerializer(), TurnSerializer())
+@routes.post(IN_ROLE + "flag/", ComplaintSerializer(), TurnSerializer())
 def flag(call: Call, lease: UUID, reason: str) -> dict[str, Any]:
     """Skip a task and tell the admin what is wrong with it."""
     work.skip(call.user, call.path["campaign"], lease, reason)
     return next_task(call)
 
 
-@routes.post("contest/", ComplaintSerializer())
+@routes.post(IN_ROLE + "contest/", ComplaintSerializer())
 def contest(call: Call, lease: UUID, reason: str) -> None:
     """Ask the admin to look again at a gold unit that you missed."""
     work.contest(call.user, call.path["campaign"], lease, reason)
+
+
+@routes.post("answer/", AnswerSerializer(), AnsweredSerializer())
+def answer_in_any_role(call: Call, **fields: Any) -> dict[str, Any]:
+    """Answer a task and get the next, in whichever of your roles the campaign most needs."""
+    return answer(call, **fields)
+
+
+@routes.post("next/", gives=TurnSerializer())
+def next_task_in_any_role(call: Call) -> dict[str, Any]:
+    """The task that you hold, one in whichever of your roles the campaign most needs, or the reason for none."""
+    return next_task(call)
+
+
+@routes.post("skip/", LeaseSerializer(), TurnSerializer())
+def skip_in_any_role(call: Call, lease: UUID) -> dict[str, Any]:
+    """Give a task up for good, and get the next in any of your roles."""
+    return skip(call, lease)
+
+
+@routes.post("flag/", ComplaintSerializer(), TurnSerializer())
+def flag_in_any_role(call: Call, lease: UUID, reason: str) -> dict[str, Any]:
+    """Skip a task, tell the admin what is wrong with it, and get the next in any of your roles."""
+    return flag(call, lease, reason)
+
+
+@routes.post("contest/", ComplaintSerializer())
+def contest_in_any_role(call: Call, lease: UUID, reason: str) -> None:
+    """Ask the admin to look again at a gold unit or a decoy that you missed."""
+    contest(call, lease, reason)

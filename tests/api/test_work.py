@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from api import throttling
-from marketplace import clock, tokens
+from marketplace import clock, people, tokens
 from marketplace.models import Flag, GoldAnswer, LedgerEntry, Role, Token
 from tests.api.client import Api
 from tests.best_of.crowd import best_of, write
@@ -48,7 +48,7 @@ def test_a_warning_names_its_checks_and_can_be_confirmed():
 def test_skip_flag_and_no_work():
     api, desk = at_work(make_campaign(segments=2), Role.TRANSLATOR)
     second = api.post(desk + "skip/", lease=api.post(desk + "next/")["task"]["lease"])["task"]
-    assert api.post(desk + "flag/", lease=second["lease"], reason="Cut off")["no_work"]["reason"] == "all_taken"
+    assert api.post(desk + "flag/", lease=second["lease"], reason="Cut off")["no_work"]["reason"] == "nothing_left"
     assert Flag.objects.get().reason == "Cut off"
 
 
@@ -56,7 +56,7 @@ def test_a_missed_question_can_be_contested():
     api, desk = at_work(make_campaign(gold_units=12), Role.VALIDATOR)
     task = api.post(desk + "next/")["task"]
     receipt = api.post(desk + "answer/", lease=task["lease"], is_yes=not knows(task["candidates"][0]))["receipt"]
-    assert receipt["miss"]["reason"] == "Libre."
+    assert receipt["miss"]["reason"] == GoldAnswer.objects.get().gold.reason != ""
     api.post(desk + "contest/", lease=task["lease"], reason="It is fine")
     assert GoldAnswer.objects.get(lease__token=task["lease"]).contest_reason == "It is fine"
 
@@ -161,3 +161,41 @@ def test_ballots_on_a_control_and_on_real_work_look_alike_in_the_data_download()
         task = api.post(desk + "answer/", lease=task["lease"], ranking=[task["candidates"].index(best)])["task"]
     [own] = json.loads(api.send("get", "me/data/").getvalue())["campaigns"]
     assert [(row["role"], row["answer"]) for row in own["judgments"]] == [("ranker", "bien"), ("ranker", texts[0])]
+
+
+def test_with_no_role_each_task_is_the_one_most_needed():
+    campaign = make_campaign(policy="adaptive")
+    ana, ben = (Worker(campaign, team=True) for _ in range(2))
+    ana.translate()
+    api, desk = Api(ben.user), f"work/{campaign.pk}/"
+    vote = api.post(desk + "next/")["task"]
+    first = api.post(desk + "answer/", lease=vote["lease"], is_yes=True)["task"]
+    assert [(task["role"], task["question"]) for task in (vote, first)] == [
+        ("validator", "vote"),
+        ("translator", "translate"),
+    ]
+    second = api.post(desk + "skip/", lease=first["lease"])["task"]
+    assert api.post(desk + "flag/", lease=second["lease"], reason="Cut off")["task"] is None
+    assert Flag.objects.get().reason == "Cut off"
+    assert api.refusal("post", desk + "contest/", lease=vote["lease"], reason="Why?") == (404, "not_found")
+    assert api.refusal("post", f"work/{make_campaign().pk}/next/") == (404, "not_found")
+
+
+def test_a_role_keeps_to_its_tasks_and_says_what_else_there_is():
+    campaign = make_campaign(segments=1, policy="adaptive")
+    ana, ben = (Worker(campaign, team=True) for _ in range(2))
+    ana.translate()
+    told = {one: Api(one.user).post(f"work/{campaign.pk}/translator/next/")["no_work"] for one in (ana, ben)}
+    assert (told[ana]["other_work"], told[ana]["may_come"], told[ben]["other_work"]) == (False, True, True)
+
+
+def test_joining_a_team_by_a_link_with_one_place():
+    campaign = make_campaign(gold_units=12)
+    stranger, late = (Api(Worker(campaign).user) for _ in range(2))
+    link = f"join/{people.invite(campaign, [Role.TRANSLATOR], team=True, places=1).token}/"
+    survey = {"consent": True, "native_source": True, "native_target": True, "country": "PE"}
+    survey |= {"years_source": 9, "years_target": 9}
+    assert (stranger.get(link)["team"], stranger.get(link)["is_full"]) == (True, False)
+    assert [stranger.post(link, **survey)["team"] for _ in range(2)] == [True, True]
+    assert stranger.post(f"work/{campaign.pk}/next/")["task"]["quiz"] is None
+    assert late.get(link)["is_full"] and late.refusal("post", link, **survey) == (409, "invitation_full")

@@ -37,7 +37,7 @@ RULES = {
     ),
     "": SIGNED_IN,
     **_under("account/", SIGNED_IN, "statement/", "statement.csv", "payout-details/", "tokens/", "data/", "data.json"),
-    **_under("campaigns/<int:campaign_id>/", MEMBERS, "", "work/<slug:role>/", "translations/", "terms/"),
+    **_under("campaigns/<int:campaign_id>/", MEMBERS, "", "work/", "work/<slug:role>/", "translations/", "terms/"),
     # These name a row of the worker's own, which even the owner cannot reach here.
     "campaigns/<int:campaign_id>/contest/<uuid:lease>/": {WORKER},
     "api/v1/me/tokens/<id:token_id>/": {WORKER},
@@ -46,6 +46,8 @@ RULES = {
     "api/v1/me/campaigns/<id:campaign>/finish-study/": {SUSPENDED},
     "api/v1/work/<id:campaign>/<slug:role>/next/": MEMBERS,
     **_under("api/v1/work/<id:campaign>/<slug:role>/", {WORKER}, "answer/", "skip/", "flag/", "contest/"),
+    "api/v1/work/<id:campaign>/next/": MEMBERS,
+    **_under("api/v1/work/<id:campaign>/", {WORKER}, "answer/", "skip/", "flag/", "contest/"),
     **_under("api/v1/me/campaigns/<id:campaign>/", MEMBERS, "translations/", "misses/", "earnings/"),
     **_under("api/v1/me/", SIGNED_IN, "", "campaigns/", "payout-details/", "statement/", "tokens/", "data/", "erase/"),
     **_under("api/v1/", SIGNED_IN, "campaigns/", "join/<slug:token>/"),

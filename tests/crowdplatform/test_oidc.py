@@ -98,3 +98,4 @@ def test_the_invited_sign_up_and_in_through_the_provider(provider, site_env, tmp
         assert sign_in(invitation)
         assert sign_in("/")
         assert not User.objects.get(username="ada").has_usable_password()
+        assert len(User.objects.get(username="ada").browser) == 32

@@ -9,8 +9,8 @@ from workflow.pay import batches, studies
 _keys = count()
 
 
-def paid_by_paypal(campaign, role=Role.TRANSLATOR):
-    worker = Worker(campaign, role)
+def paid_by_paypal(campaign, role=Role.TRANSLATOR, **options):
+    worker = Worker(campaign, role, **options)
     payees.save(worker.user, "paypal", f"{worker.user.username}@example.org")
     return worker
 

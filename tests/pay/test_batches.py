@@ -12,7 +12,7 @@ from marketplace.errors import Refused
 from marketplace.models import Payout, Role
 from tests.api.client import Api
 from tests.pay.helpers import earn, file_of, paid_by_paypal
-from tests.world import Worker, make_admin, make_campaign
+from tests.world import Worker, make_admin, make_campaign, validators
 from workflow.audit import faults
 from workflow.pay import batches, payable
 
@@ -25,7 +25,8 @@ def rows(batch, *part, **options):
 
 def test_333_answers_at_three_thousandths_pay_99_cents_and_carry_the_rest():
     campaign = make_campaign(334, translation_price=3_000, name="Tamil")
-    worker = paid_by_paypal(campaign)
+    validators(campaign)
+    worker = paid_by_paypal(campaign, team=True)
     for _ in range(333):
         worker.translate()
     first = batches.make(campaign, "paypal")

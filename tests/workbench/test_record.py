@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from marketplace.models import GoldAnswer, Role
+from tests.best_of.crowd import best_of
 from tests.workbench.pages import as_worker, work_url
 from tests.world import Worker, make_admin, make_campaign, validators
 from workflow import campaigns, gold, rulings, workers
@@ -69,7 +70,8 @@ def test_the_admins_reasons_reach_the_worker(client):
 
 
 def test_a_contest_is_followed_to_its_end(client):
-    worker = Worker(make_campaign(gold_units=8, quiz_size=4))
+    # Under `best-of` every question is the admin's own, which can be corrected.
+    worker = Worker(best_of(gold_units=8, quiz_size=4))
     worker.sit_quiz(misses=1)
     as_worker(client, worker)
     assert page(client, worker, "record").count("You did not pass the quiz, with 0 of 1 right.") == 1

@@ -11,14 +11,12 @@ from django.urls import reverse
 
 from marketplace import funding
 from marketplace.models import GlossaryTerm, LeaseKind, Role
-from tests.workbench.pages import as_worker, expire_leases, spanish, work_url
+from tests.workbench.pages import FRAGMENT, as_worker, expire_leases, spanish, work_url
 from tests.world import Worker, knows, make_campaign, validators
 from translation.models import MachineTranslation, Origin, Translation
 from workflow import campaigns, workers
 
 pytestmark = pytest.mark.django_db
-
-FRAGMENT = {"X-Fragment": "1"}
 
 
 def send(client, worker, lease=None, **data):
@@ -125,7 +123,8 @@ def test_the_quiz_shows_each_miss_and_its_end(client):
         ({"countries": {"translator": ["ES"]}}, lambda worker: None, "country that you gave"),
         ({"countries": {"translator": ["PE"]}}, lambda worker: None, "cannot tell which country"),
         ({}, lambda worker: workers.suspend(worker.standing()), "The admin suspended you"),
-        ({"segments": 1}, lambda worker: worker.translate(), "are taken"),
+        ({"segments": 1}, lambda worker: [validators(worker.campaign), worker.translate()], "are taken"),
+        ({"segments": 1}, lambda worker: worker.translate(), "Too few people are here"),
         (
             {"segments": 1},
             lambda worker: [worker.translate(), *(one.vote() for one in validators(worker.campaign))],

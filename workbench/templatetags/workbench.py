@@ -12,8 +12,9 @@ from django.utils.translation import get_language
 from marketplace import languages
 from marketplace.amounts import format_money
 from marketplace.evidence import fails_quiz
-from marketplace.models import Campaign, Role
+from marketplace.models import Campaign, Member, Role, StandingStatus
 from workbench.wording import REASONS_FOR_NO, ROLE_ACTIONS, in_readers_language
+from workflow import generated_gold
 from workflow.assignments import QuizProgress
 
 register = template.Library()
@@ -62,6 +63,16 @@ def _language_name(code: str, name: str, reader: str) -> str:
 def action(role: str) -> str:
     """What somebody in this role does, for a button or a tab."""
     return str(ROLE_ACTIONS[Role(role)])
+
+
+@register.filter
+def may_work(member: Member) -> bool:
+    return any(standing.status != StandingStatus.SUSPENDED for standing in member.standings.all())
+
+
+@register.filter
+def has_decoys(campaign: Campaign) -> bool:
+    return generated_gold.applies_to(campaign, Role.VALIDATOR)
 
 
 @register.filter

@@ -19,7 +19,7 @@ from workflow.exporting import Download
 PAYEE = ("method", "account", "holder", "provider")
 MEMBER = (
     *("pseudonym", "joined_at", "agreed_terms", "native_source", "native_target", "years_source", "years_target"),
-    *("country", "address_country"),
+    *("country", "address_country", "team"),
 )
 
 _encode = DjangoJSONEncoder(ensure_ascii=False).encode
@@ -29,6 +29,7 @@ def download(user: User) -> Download:
     account = {
         **{name: getattr(user, name) for name in ("username", "email", "first_name", "last_name", "date_joined")},
         "last_login": user.last_login,
+        "browser_mark": user.browser,
         "email_addresses": list(EmailAddress.objects.filter(user=user).values_list("email", flat=True)),
         "single_sign_on": list(SocialAccount.objects.filter(user=user).values("provider", "uid", "extra_data")),
         "payout_details": PayoutDetails.objects.filter(user=user).values(*PAYEE).first(),
@@ -68,6 +69,7 @@ def _membership(member: Member) -> dict[str, Any]:
         "campaign": member.campaign.name,
         "currency": member.campaign.currency,
         **{name: getattr(member, name) for name in MEMBER},
+        "shares_a_browser": member.voter is not None,
         "standings": _rows(member.standings.all(), "role", "status", "suspension", "gold_right", "gold_answered"),
         "history": _rows(member.events.all(), "created_at", "action", "detail__cause", "detail__note"),
         "studies": _rows(

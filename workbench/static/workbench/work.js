@@ -94,7 +94,8 @@
       if (reply?.status === 401) return location.assign(bench.dataset.signIn);
       if (reply?.status !== 200) continue;
       const task = new DOMParser().parseFromString(reply.text, "text/html").getElementById("task");
-      if (task.querySelector("[data-waiting]")?.dataset.waiting === notice.dataset.waiting) continue;
+      if (notice.isEqualNode(task.querySelector("[data-waiting]"))) continue;
+      byId("task").dataset.question = task.dataset.question;
       byId("task").replaceChildren(...task.childNodes);
       if (!byId("task").hidden) beginTask();
       return;
@@ -132,6 +133,7 @@
   }
 
   function beginTask() {
+    kinds.follow();
     const form = byId("translation");
     const draft = form && drafts.get(form.dataset.segment);
     if (draft) {
