@@ -89,8 +89,8 @@ SETTINGS = {
     ),
     "precision_wanted": Setting(
         "Chance of being right to aim for (%)",
-        "More costs more votes. Where votes cannot show this much, the campaign takes the best that can be had, "
-        "and the export says so.",
+        "For each translation, so the corpus comes out higher. More costs more votes. Where votes cannot show this "
+        "much, the campaign takes the best that can be had, and the export says so.",
         (CYCLES_ADAPTIVE,),
     ),
     "max_cycles": Setting("Most cycles", "After this many rejections a segment is stuck, and comes to you.", CYCLES),

@@ -53,5 +53,5 @@ class UnitForm(forms.Form):
     def __init__(self, unit: GoldUnit, data: Any) -> None:
         super().__init__(data, initial={"answer": unit.answer, "reason": unit.reason})
         numbers = {str(index): f"Number {index + 1}" for index in range(len(unit.candidates))}
-        label, choices = ("The translation is", VERDICTS) if unit.kind == GoldKind.PAIR else ("The best is", numbers)
+        label, choices = ("The best is", numbers) if unit.kind == GoldKind.CONTROL else ("The translation is", VERDICTS)
         self.fields["answer"] = forms.ChoiceField(label=label, choices=choices, widget=forms.RadioSelect)

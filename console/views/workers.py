@@ -44,7 +44,7 @@ GROUPS: dict[str, tuple[str, Callable[[WorkerRow], bool]]] = {
     "trusted": ("Trusted", _has_status(StandingStatus.TRUSTED)),
     "quiz": ("In quiz", _has_status(StandingStatus.QUIZ)),
     "suspended": ("Suspended", _has_status(StandingStatus.SUSPENDED)),
-    "stopped": ("Stopped until you look", lambda row: any(record.is_stopped for record in row.roles)),
+    "stopped": ("Stopped", lambda row: any(record.is_stopped for record in row.roles)),
     "one-browser": ("Share a browser", lambda row: row.voter is not None),
     "refused": ("Refused for region", lambda row: any(record.region_problem for record in row.roles)),
 }

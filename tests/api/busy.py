@@ -4,31 +4,43 @@ from io import BytesIO
 from types import SimpleNamespace
 
 from marketplace import payees, people
-from marketplace.models import Role
+from marketplace.models import Lease, Role
 from ranking.models import QualityModel
 from tests.pay.helpers import Participant, earn, make_study
-from tests.world import Worker, knows, make_admin, make_campaign
+from tests.world import Worker, make_admin, make_campaign
 from workflow import importing, work
 from workflow.pay import batches
 from workflow.trust import audits
 
 
+def is_right(task):
+    """The known answer of a test. A decoy can read like another sentence's right translation."""
+    return Lease.objects.get(token=task.lease).gold.answer == "yes"
+
+
+def pass_quiz(worker):
+    while worker.standing().status == "quiz" and (task := worker.next()).quiz:
+        worker.submit(task, is_yes=is_right(task))
+
+
 def busy_campaign():
     """Its admin also works in it. `ids` fills the addresses' parameters."""
     admin = make_admin()
-    campaign = make_campaign(12, gold_units=8, manager=admin, quiz_size=5, votes_wanted=1, vote_gold_percent=0)
+    campaign = make_campaign(
+        12, gold_units=8, manager=admin, quiz_size=5, votes_wanted=1, vote_gold_percent=0, translation_gold_percent=0
+    )
     campaign.managers.add(second := make_admin())
     translator, validator = Worker(campaign, Role.TRANSLATOR), Worker(campaign, Role.VALIDATOR)
     invitation = people.invite(campaign, [Role.TRANSLATOR, Role.VALIDATOR])
     people.join(invitation, admin, people.Survey())
-    translator.sit_quiz()
+    pass_quiz(translator)
     translation = translator.translate()
     translator.translate()
     translator.skip(translator.next(), "Cut off")
     missed = validator.next()
-    validator.submit(missed, is_yes=not knows(missed.candidates[0]))
+    validator.submit(missed, is_yes=not is_right(missed))
     work.contest(validator.user, campaign.pk, missed.lease, "Unfair")
-    validator.sit_quiz()
+    pass_quiz(validator)
     validator.vote()
     validator.submit(validator.next(), is_yes=False, reason="Grammar")
 

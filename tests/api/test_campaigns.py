@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from marketplace.models import User
 from tests.api.busy import busy_campaign
 from tests.api.client import Api
-from tests.world import knows, make_admin, make_campaign
+from tests.world import Worker, make_admin, make_campaign
 from workflow.audit import faults
 
 SURVEY = {"native_source": False, "native_target": True, "years_source": 9, "years_target": 30, "country": "UY"}
@@ -21,23 +21,20 @@ SURVEY = {"native_source": False, "native_target": True, "years_source": 9, "yea
 def take_turn(api, campaign, role):
     desk = f"work/{campaign}/{role}/"
     if task := api.post(desk + "next/")["task"]:
-        judged = task["pair"]["translation"] if task["pair"] else "".join(task["candidates"])
         text = f"El autobús sale de la puerta {task['source'].split()[-1]}"
-        api.post(desk + "answer/", lease=task["lease"], text=text, is_yes=knows(judged), stop=True)
+        api.post(desk + "answer/", lease=task["lease"], text=text, is_yes=task["candidates"] == [text], stop=True)
 
 
 def test_the_script_in_the_docs_runs_a_campaign(live_server, tmp_path):
     docs = (Path(__file__).parents[2] / "docs/admin/api.md").read_text()
     (tmp_path / "run.py").write_text(re.search(r"```python\n(.*?)```", docs, re.DOTALL)[1])
     (tmp_path / "sentences.csv").write_text("id,source\na,The bus leaves from gate 1.\nb,The bus leaves from gate 2.\n")
-    gold = (f"Room {n} is free.,La sala {n} está {['libre.,yes', 'ocupada.,no'][n % 2]}\n" for n in range(20))
-    (tmp_path / "gold.csv").write_text("source,translation,answer\n" + "".join(gold), encoding="utf-8")
     admin = Api(make_admin())
     command, env = [sys.executable, "run.py", live_server.url], os.environ | {"TOKEN": admin.secret}
     with subprocess.Popen(command, cwd=tmp_path, env=env, stdout=subprocess.PIPE, text=True) as script:
         try:
             token = script.stdout.readline().split("/")[-2]
-            crowd = [Api(User.objects.create(username=f"joiner{number}")) for number in range(5)]
+            crowd = [Api(User.objects.create(username=f"joiner{number}")) for number in range(3)]
             [campaign] = {api.post(f"join/{token}/", consent=True, **SURVEY)["campaign"]["id"] for api in crowd}
             for _ in range(30):
                 if admin.get(f"campaigns/{campaign}/progress/")["open"]:
@@ -151,3 +148,41 @@ def test_a_worker_is_paid_sees_it_and_leaves():
     worker.post("me/erase/", username=username, waive=True)
     assert worker.refusal("get", "me/") == (401, "authentication_failed")
     assert admin.get(path + "owed/")["summary"]["dues"]["waived"] == statement["dues"]["owed"]
+
+
+@pytest.mark.django_db
+def test_a_link_is_for_any_number_of_strangers_unless_it_says_otherwise():
+    campaign = make_campaign(manager=(admin := make_admin()))
+    api, links = Api(admin), f"campaigns/{campaign.pk}/invitations/"
+    plain, personal = api.post(links, roles=["validator"]), api.post(links, roles=["validator"], team=True, places=1)
+    assert (plain["team"], plain["places"], plain["uses"]) == (False, None, 0)
+    Api(User.objects.create(username="ana")).post(f"join/{personal['token']}/", consent=True, **SURVEY)
+    shown = api.get(links)["results"][1]
+    assert (shown["team"], shown["places"], shown["uses"], shown["is_full"]) == (True, 1, 1, True)
+    assert api.refusal("post", links, roles=["validator"], places=0) == (400, "invalid")
+    assert api.post(f"{links}{personal['id']}/places/", places=None)["is_full"] is False
+
+
+@pytest.mark.django_db
+def test_a_worker_is_moved_into_the_team_and_no_longer_waited_for():
+    campaign = make_campaign(manager=(admin := make_admin()))
+    api, workers = Api(admin), f"campaigns/{campaign.pk}/workers/"
+    ana, ben = Worker(campaign, browser="one"), Worker(campaign, browser="one")
+    assert [row["voter"] for row in api.get(workers)["results"]] == [ana.member.pk] * 2
+    row = api.post(f"{workers}{ben.member.pk}/team/")
+    assert (row["team"], row["voter"], [role["status"] for role in row["roles"]]) == (True, None, ["trusted"] * 2)
+    assert [row["id"] for row in api.get(f"{workers}?team=true")["results"]] == [ben.member.pk]
+    assert [role["available"] for role in api.post(f"{workers}{ben.member.pk}/stop-waiting/")["roles"]] == [False] * 2
+    assert api.post(f"{workers}{ben.member.pk}/team/", team=False)["team"] is False
+
+
+@pytest.mark.django_db
+def test_a_segment_gives_its_wait_and_then_its_caveats():
+    campaign = make_campaign(1, manager=(admin := make_admin()))
+    api, (ana, ben) = Api(admin), (Worker(campaign, team=True) for _ in range(2))
+    segment = f"campaigns/{campaign.pk}/segments/{ana.translate().segment_id}/"
+    [wait] = api.get(f"{segment}story/")["waits"]
+    assert (wait["cause"], wait["needs_admin"], wait["people"][0]["id"]) == ("open", False, ben.member.pk)
+    ben.vote()
+    assert api.get(segment)["translation"]["caveats"] == ["one_vote", "fewer_votes"]
+    assert api.get(f"campaigns/{campaign.pk}/translations/")["results"][0]["caveats"] == ["one_vote", "fewer_votes"]

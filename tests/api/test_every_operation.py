@@ -64,6 +64,7 @@ def test_an_admin_reaches_no_row_through_a_campaign_of_their_own(schema):
 BODIES = {
     "suspend": {"role": "translator"},
     "restore": {"role": "translator"},
+    "places": {"places": 3},
     "filter": {"override": "keep"},
     "bonuses": {"amount": "1", "reason": "Thanks", "key": "a"},
     "gold": {"is_right": True},
@@ -120,7 +121,7 @@ def test_a_worker_can_fetch_no_gold_that_they_have_not_missed_and_nobody_else(sc
     others = busy.campaign.members.exclude(pk=busy.validator.member.pk)
     secrets = [
         busy.campaign.seed,
-        *busy.campaign.gold_units.exclude(pk=missed.pk).values_list("source", flat=True),
+        *busy.campaign.gold_units.exclude(source=missed.source).values_list("source", flat=True),
         *(name for member in others for name in (member.pseudonym, f'"{member.user.username}"')),
     ]
     assert [secret for secret in secrets if secret in fetched] == []

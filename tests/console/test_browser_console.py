@@ -11,7 +11,7 @@ from workflow import jobs
 def test_every_page_is_accessible_on_a_phone_in_tamil_and_urdu(new_page):
     campaign = busy_campaign()
     page = new_page(campaign.managers.get(), **PHONE)
-    for address in [*main_pages(campaign), url("setup", campaign, "method")]:
+    for address in [*main_pages(campaign), url("setup", campaign, "method"), url("setup", campaign, "countries")]:
         assert page.goto(address).ok
         assert_accessible(page)
     page.goto(url("segments", campaign))
@@ -39,6 +39,9 @@ def test_only_the_settings_that_apply_are_shown(new_page):
     page.get_by_role("button", name="Small team").click()
     expect(votes).to_have_value("2")
     expect(delta).to_be_hidden()
+    page.get_by_role("button", name="Strict").click()
+    expect(page.get_by_role("radio", name="Fixed")).to_be_checked()
+    expect(votes).to_have_value("5")
     votes.fill("0")
     page.check("[value=best-of]")
     page.check("[value=threshold]")
@@ -93,3 +96,17 @@ def test_ticked_segments_are_dropped_only_once_confirmed(new_page):
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Apply").click()
     expect(page.get_by_text("Dropped 2 segments.")).to_be_visible()
+
+
+def test_three_personal_links_take_three_names_and_nothing_else(new_page):
+    campaign = make_campaign(manager=(admin := make_admin()), invites_team=True)
+    page = new_page(admin)
+    page.goto(url("invitations", campaign))
+    page.uncheck("[value=validator]")
+    page.get_by_label("Name", exact=True).focus()
+    for name in ("Ana", "Ben", "Caro"):
+        expect(page.get_by_label("Name", exact=True)).to_be_focused()
+        page.keyboard.type(f"{name}\n")
+        expect(page.get_by_text(f"The link for {name} is ready.")).to_be_visible()
+    made = campaign.invitations.order_by("pk").values_list("label", "team", "places", "roles")
+    assert list(made) == [(name, True, 1, ["translator"]) for name in ("Ana", "Ben", "Caro")]

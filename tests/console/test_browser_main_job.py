@@ -6,7 +6,7 @@ from ipaddress import ip_network
 from playwright.sync_api import expect
 
 from marketplace.models import User
-from tests.world import knows, make_admin
+from tests.world import make_admin
 from workflow import audit, jobs
 
 SENTENCES = {f"The bus leaves from gate {gate}.": f"El autobús sale de la puerta {gate}." for gate in (1, 2, 3, 4)}
@@ -14,6 +14,7 @@ MISTAKE = "El tren sale de la puerta 1."
 GOLD = "source,translation,answer\n" + "".join(
     f"Room {n} is free.,La sala {n} está {'ocupada,no' if n % 2 else 'libre,yes'}\n" for n in range(30)
 )
+RIGHT = SENTENCES | {f"Room {n} is free.": f"La sala {n} está libre" for n in range(30)}
 # As a trusted proxy would report them. They are only looked up in the table of countries.
 ADDRESSES = {"ES": "80.58.61.250", "DE": "80.128.0.1"}
 
@@ -51,6 +52,8 @@ def set_up(admin):
     admin.get_by_label("A vote").fill("0.002")
     admin.get_by_label("Budget").fill("0.10")
     press(admin, "Continue")
+    expect(admin.get_by_label("Countries of validators")).to_be_hidden()
+    admin.check("[value=strangers]")
     admin.get_by_label("Countries of validators").fill("Spain")
     press(admin, "Continue")
     expect(admin.get_by_role("button", name="Launch")).to_be_disabled()
@@ -99,8 +102,7 @@ def work(worker, *, careless=False, mistakes=()):
             page.fill("#text", MISTAKE if source in mistakes else SENTENCES[source])
             button = "#send"
         else:
-            candidate = page.inner_text("#candidate")
-            is_yes = knows(candidate) and candidate != MISTAKE
+            is_yes = RIGHT[page.inner_text("#source")] == page.inner_text("#candidate")
             is_quiz = page.locator("#step progress").count()
             button = f"button[name=verdict][value={'yes' if is_yes != (careless and not is_quiz) else 'no'}]"
         lease = page.locator("#task [name=lease]").first.input_value()

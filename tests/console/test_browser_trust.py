@@ -8,12 +8,14 @@ from tests.accessibility import assert_accessible
 from tests.workbench.pages import PHONE
 from tests.world import Worker, make_admin, make_campaign, validators
 from workflow import work
+from workflow.generated_gold import Material
 from workflow.trust import fraud
 
 
 @pytest.fixture
-def campaign(transactional_db):
-    """Twelve segments accepted at a speed that nobody could keep up, and one miss contested."""
+def campaign(transactional_db, monkeypatch):
+    """Twelve segments accepted at a speed that nobody could keep up, and one miss of the admin's gold contested."""
+    monkeypatch.setattr(Material, "unit", lambda *_: None)
     no_hidden_gold = {"vote_gold_percent": 0, "translation_gold_percent": 0}
     campaign = make_campaign(12, gold_units=10, manager=make_admin(), votes_wanted=2, **no_hidden_gold)
     translator, panel = Worker(campaign, Role.TRANSLATOR), validators(campaign, 2)

@@ -7,10 +7,12 @@ import pytest
 from console.paging import PAGE_SIZE
 from marketplace import budget
 from marketplace.models import Role, Segment
+from tests.api.client import Api
 from tests.best_of.crowd import Ranker, write
 from tests.console.scenes import URDU, Console, add_model, busy_campaign, console
 from tests.world import Worker, validators
 from workflow import bulk_rulings, gold, jobs, work
+from workflow.generated_gold import Material
 
 pytestmark = pytest.mark.django_db
 
@@ -45,7 +47,8 @@ def test_search_and_filters(client):
     assert found(pages, q="CAMIÓN") == ["1"]
     assert found(pages, q="%") == []
     assert found(pages, status="flagged") == ["2"]
-    assert found(pages, status="in-progress") == found(pages, status="unreachable") == ["1", "2"]
+    assert found(pages, status="in-progress") == found(pages, status="unreachable") == ["1"]
+    assert found(pages, status="stuck") == ["2"]
     assert found(pages, status="waiting", q="gate 1") == ["10", "11", "12"]
     pages.post("rule", query="?status=flagged", ruling="drop", scope="matching")
     assert (found(pages, status="flagged"), found(pages, status="dropped")) == ([], ["2"])
@@ -134,8 +137,9 @@ def test_gold_is_written_corrected_and_retired(client):
     assert "Un ganso." not in pages.get("gold").text and "Un ganso." in pages.get("gold", show="retired").text
 
 
-def test_a_flag_on_hidden_gold_reaches_the_admin(client):
-    pages = console(client, gold_units=2, quiz_size=0, vote_gold_percent=100, translation_gold_percent=0)
+def test_a_flag_on_hidden_gold_reaches_the_admin(client, monkeypatch):
+    monkeypatch.setattr(Material, "unit", lambda *_: None)
+    pages = console(client, gold_units=4, quiz_size=0, vote_gold_percent=100, translation_gold_percent=0)
     Worker(pages.campaign, Role.TRANSLATOR).translate()
     (validator,) = validators(pages.campaign, 1)
     validator.skip(validator.next(), "Makes no sense")
@@ -209,3 +213,38 @@ def test_picking_delta_chooses_the_threshold_policy(client):
     assert pages.campaign.policy == "fixed"
     pages.post("model", delta="88")
     assert (pages.campaign.policy, pages.campaign.delta) == ("threshold", 0.88)
+
+
+def asked_a_decoy(client):
+    pages = console(client, segments=8, vote_gold_percent=100)
+    translator, validator = Worker(pages.campaign, Role.TRANSLATOR), Worker(pages.campaign, Role.VALIDATOR)
+    for _ in range(8):
+        translator.translate()
+    task = validator.next()
+    unit = validator.member.leases.get(token=task.lease).gold
+    assert (unit.kind, unit.answer) == ("generated", "no")
+    return pages, validator, task, unit
+
+
+def test_a_decoy_is_in_no_list_of_gold_until_it_is_flagged_and_can_only_be_retired(client):
+    pages, validator, task, unit = asked_a_decoy(client)
+    listing = pages.get("gold")
+    assert not listing.context["page"].rows and listing.context["tally"] == {"right": 0, "wrong": 0, "controls": 0}
+    assert Api(pages.admin).get(f"campaigns/{pages.campaign.pk}/gold/")["results"] == []
+    validator.skip(task, "Makes no sense")
+    assert ">Decoy<" in pages.get("gold", show="flagged").text
+    page = pages.get("gold_unit", unit.pk).text
+    assert "Makes no sense" in page and "Retire" in page and 'name="answer"' not in page
+    assert "can be retired, but not changed" in pages.post("gold_unit", unit.pk, answer="yes").text
+    assert "flagged" not in pages.post("retire", unit.pk).text
+    assert not pages.get("gold", show="retired").context["page"].rows
+
+
+def test_a_contested_decoy_is_retired_if_the_worker_is_right(client):
+    pages, validator, task, unit = asked_a_decoy(client)
+    validator.submit(task, is_yes=True)
+    work.contest(validator.user, pages.campaign.pk, task.lease, "It is fine.")
+    assert ">Decoy<" in pages.get("gold_health").text
+    pages.post("decide_contest", unit.answers.get().pk, verdict="correct")
+    unit.refresh_from_db()
+    assert (unit.state, unit.answer, validator.standing().gold_answered) == ("retired", "no", 0)

@@ -12,7 +12,7 @@ from console.templatetags.console import percent
 from marketplace import clock, funding
 from marketplace.models import Role
 from tests.console.scenes import busy_campaign
-from tests.world import Worker, make_admin, make_campaign, validators
+from tests.world import Worker, add_segments, make_admin, make_campaign, validators
 from workflow import campaigns, jobs, readiness, rulings
 from workflow.reports import attention, quality, workers
 from workflow.reports.overview import overview
@@ -122,7 +122,7 @@ def test_what_needs_attention_comes_and_goes():
     campaign = make_campaign(segments=2, votes_wanted=1, budget="0.02")
     assert attention.concerns(campaign)[0].code == "runner_down"
     assert codes(campaign) == {"too_few_workers", "budget_short"}
-    translator, validator = Worker(campaign, Role.TRANSLATOR), Worker(campaign, Role.VALIDATOR)
+    translator, validator = Worker(campaign, Role.TRANSLATOR), Worker(campaign, Role.VALIDATOR, team=True)
     translator.translate()
     validator.vote()
     assert codes(campaign) == {"budget_spent"}
@@ -130,13 +130,15 @@ def test_what_needs_attention_comes_and_goes():
     assert codes(campaign) == set()
     translator.translate()
     validator.skip(validator.next(), "Nonsense")
-    assert codes(campaign) == {"flagged", "unreachable_validator"}
-    with clock.virtual(clock.now() + timedelta(days=1)):
-        assert codes(campaign) == {"flagged", "nobody_present"}
+    assert codes(campaign) == {"flagged", "stuck"}
+    add_segments(campaign, 1)
+    with clock.virtual(clock.now() + timedelta(hours=1)):
+        assert codes(campaign) == {"flagged", "stuck", "nobody_present"}
 
 
 def test_refusals_say_why_and_workers_out_of_gold_are_counted():
-    campaign = make_campaign(gold_units=2, quiz_size=2, translation_gold_percent=100, countries={"validator": ["ES"]})
+    settings = {"quiz_size": 2, "translation_gold_percent": 100, "countries": {"validator": ["ES"]}}
+    campaign = make_campaign(gold_units=2, method="best-of", **settings)
     Worker(campaign, Role.VALIDATOR, country="ES")
     Worker(campaign, Role.VALIDATOR, country="DE")
     translator = Worker(campaign, Role.TRANSLATOR)
@@ -148,11 +150,27 @@ def test_refusals_say_why_and_workers_out_of_gold_are_counted():
     assert found["out_of_gold"].title == "1 worker out of gold"
 
 
+def test_nobody_is_out_of_gold_where_there_are_decoys():
+    campaign = make_campaign()
+    Worker(campaign)
+    campaign.standings.update(out_of_gold=True)
+    assert "out_of_gold" not in codes(campaign)
+
+
+def test_a_small_team_is_not_said_to_have_saved_votes_that_nobody_could_give():
+    campaign = make_campaign(segments=1, policy="adaptive")
+    ana, ben = Worker(campaign, team=True), Worker(campaign, team=True)
+    ana.translate()
+    ben.vote()
+    saved = overview(campaign).savings
+    assert (saved.bought, saved.under_fixed, saved.amount) == (1, 1, 0)
+
+
 def test_low_pay_is_reported_and_prices_are_suggested_from_measured_time():
     with clock.virtual() as time:
         campaign = make_campaign(segments=20, hourly_floor=1_000_000)
         assert not task_times(campaign)[Role.TRANSLATOR].is_measured
-        translator = Worker(campaign, Role.TRANSLATOR)
+        translator, _ = Worker(campaign, Role.TRANSLATOR, team=True), Worker(campaign, Role.VALIDATOR, team=True)
         for _ in range(20):
             task = translator.next()
             time.advance(timedelta(minutes=2))

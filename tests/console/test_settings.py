@@ -9,8 +9,8 @@ from console.forms.settings import MONEY
 from console.views.settings import SECTIONS
 from marketplace import budget, funding
 from marketplace.models import Campaign, Role, Segment
-from tests.console.scenes import console, url
-from tests.world import Worker, make_admin, validators
+from tests.console.scenes import Console, console, url
+from tests.world import Worker, add_segments, make_admin, validators
 from workflow import campaigns, jobs, readiness
 from workflow.importing import import_file
 
@@ -161,10 +161,24 @@ def test_threshold_is_refused_for_cycles(client):
     assert "best-of method only" in console(client).save("method", policy="threshold").text
 
 
-def test_launching_waits_for_gold_and_pausing_stops_new_tasks(client):
-    pages = console(client, launch=False, quiz_size=10)
-    assert "The quiz needs 10 gold units" in pages.post("launch").text and not pages.campaign.launched_at
-    pages.save("testing", quiz_size=0)
+def test_a_new_campaign_is_for_a_team_until_the_admin_says_strangers(client):
+    client.force_login(admin := make_admin())
+    client.post(reverse("console:new"), {"name": "Leaflets", "source_language": "en", "target_language": "es"})
+    pages = Console(client, admin.managed_campaigns.get())
+    assert 'value="team" checked' in pages.get("setup", "countries").text
+    pages.post("setup", "countries", translator="Peru")
+    assert (pages.campaign.invites_team, pages.campaign.countries) == (True, {"translator": ["PE"]})
+    assert "Choose your team or strangers" in pages.save("who", invites_team="friends").text
+    pages.post("setup", "countries", **{"invites_team": "strangers", "initial-invites_team": "team"})
+    assert not pages.campaign.invites_team and "Who will do the work: strangers" in pages.get("log").text
+
+
+def test_launching_waits_for_sentences_but_not_for_gold_and_pausing_stops_new_tasks(client):
+    pages = console(client, segments=0, launch=False, quiz_size=10)
+    assert "Import the sentences" in pages.post("launch").text and not pages.campaign.launched_at
+    add_segments(pages.campaign, 3)
+    checklist = pages.get("overview")
+    assert not checklist.context["is_blocked"] and "Start a pilot" in checklist.text
     pages.post("launch")
     pages.post("pause")
     assert Worker(pages.campaign, Role.TRANSLATOR).next().reason == "paused"

@@ -7,7 +7,8 @@ from django.core.management import CommandError, call_command
 
 from marketplace.models import Campaign
 from tests.processes import CROWDPLATFORM
-from tests.world import make_admin
+from tests.world import Worker, make_admin, make_campaign
+from workflow import rulings
 
 CREATE = ["create", "news", "--source", "en", "--target", "es", "--budget", "12.50"]
 
@@ -70,6 +71,35 @@ def test_a_campaigns_life(run, file, client):
     assert run("list").split()[:2] == ["news", "paused"]
 
 
+def test_a_link_is_for_any_number_of_strangers_unless_it_says_otherwise(run):
+    run(*CREATE)
+    for options in ([], ["--team"], ["--team", "--places", 2], ["--places", 30]):
+        run("invite", "news", *options)
+    made = Campaign.objects.get().invitations.order_by("pk").values_list("team", "places")
+    assert list(made) == [(False, None), (True, None), (True, 2), (False, 30)]
+
+
+@pytest.mark.parametrize(("preset", "votes", "above"), [("paper", 5, 80), ("majority", 5, 50), ("small-team", 2, 80)])
+def test_a_preset_gives_what_it_names(run, preset, votes, above):
+    run(*CREATE, "--preset", preset)
+    assert Campaign.objects.values_list("policy", "votes_wanted", "accept_above_percent").get() == (
+        "fixed",
+        votes,
+        above,
+    )
+
+
+def test_status_says_what_needs_the_admin_and_is_finished_only_after_that(run):
+    campaign = make_campaign(1, name="news")
+    ana, _ = Worker(campaign, team=True), Worker(campaign, team=True)
+    ana.skip(ana.next())
+    status = json.loads(run("status", "news", "--json"))
+    assert not status["finished"] and "stuck" in [concern["code"] for concern in status["concerns"]]
+    assert "Needs attention: 1 segment stuck." in run("status", "news")
+    rulings.drop(campaign.segments.get())
+    assert run("status", "news").startswith("news: finished;")
+
+
 def test_out_names_the_format_and_may_be_a_folder(run, file, tmp_path):
     run(*CREATE)
     run("import", "news", file, "--column", "source=Satz")
@@ -88,6 +118,7 @@ def test_out_names_the_format_and_may_be_a_folder(run, file, tmp_path):
         (["create", "x", "--source", "English", "--target", "es", "--budget", "1"], "language code"),
         (["create", "x", *CREATE[2:], "--policy", "threshold"], "best-of method only"),
         (["create", "x", *CREATE[2:], "--manager", "nobody"], "no admin called 'nobody'"),
+        (["invite", "news", "--places", "0"], "from 1 to"),
         (["budget", "news", "ten"], "is not an amount"),
         (["set", "news", "max_cycles=many"], "not a value for max_cycles"),
         (["status", "olds"], "no campaign called 'olds'"),

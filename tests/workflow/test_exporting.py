@@ -60,7 +60,9 @@ def test_each_accepted_row_comes_out_with_its_provenance(campaign):
         "translator": translator,
         "licence": "CC-BY-4.0",
         "topic": "road",
+        "caveats": "strangers_only",
     }
+    assert list(first)[-3:] == ["licence", "topic", "caveats"]
     assert copy == first | {"id": "3", "context": "c", "topic": "rail"}
 
 

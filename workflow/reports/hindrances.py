@@ -131,5 +131,5 @@ def _segments(campaign: Campaign, figures: Overview) -> Iterator[Concern]:
         remedy = (
             "Workers report something wrong with it. Confirm, correct or retire the unit. A decoy can only be retired."
         )
-        title = f"{counted(flagged, 'test question')} flagged"
+        title = f"{counted(flagged, 'gold unit')} flagged"
         yield Concern("gold_flagged", Level.WARN, title, remedy, "gold", "Read the flags", {"show": "flagged"})

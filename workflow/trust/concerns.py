@@ -95,7 +95,7 @@ def _evidence(campaign: Campaign) -> Iterator[Concern]:
     if count := gold_health.open_contests(campaign).count():
         remedy = "If the worker is right, the miss no longer counts against anyone."
         yield Concern(
-            "contests", Level.WARN, f"{counted(count, 'test question')} contested", remedy, "gold_health", "Decide"
+            "contests", Level.WARN, f"{counted(count, 'gold answer')} contested", remedy, "gold_health", "Decide"
         )
     if count := sum(unit.is_suspect for unit in gold_health.unit_health(campaign)):
         title, remedy = (

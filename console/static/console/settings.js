@@ -21,7 +21,6 @@ for (const field of all("#numbers input")) {
 for (const button of all("[data-preset]")) {
   button.onclick = () => {
     for (const [name, value] of Object.entries(JSON.parse(button.dataset.preset))) button.form.elements[name].value = value;
-    showWhatApplies(button.form);
     document.getElementById("numbers").open = true;
   };
 }

@@ -5,11 +5,13 @@ import pytest
 
 from marketplace import clock
 from marketplace.errors import Refused
+from marketplace.gold import active as active_gold
 from marketplace.models import Role
 from tests.world import Worker, make_campaign, validators
 from translation.models import MachineTranslation, Reference
 from validation import spoiling, statistics, suspicion
-from workflow import campaigns, gold, jobs, work
+from workflow import gold, jobs, work
+from workflow.generated_gold import Material
 from workflow.trust import audits, fraud, gold_health, proposals
 from workflow.trust.agreement import agreement
 from workflow.trust.concerns import concerns
@@ -53,7 +55,9 @@ def test_an_audit_measures_precision_through_the_reviewers_link(db, client):
     assert client.get(f"/audit/{sample.token}/").status_code == 404
 
 
-def test_upholding_a_contest_restores_the_worker(db):
+def test_upholding_a_contest_restores_the_worker(db, monkeypatch):
+    # A quiz of the admin's gold alone.
+    monkeypatch.setattr(Material, "unit", lambda *_: None)
     campaign = make_campaign(gold_units=10)
     worker = Worker(campaign)
     worker.sit_quiz(misses=3)
@@ -103,10 +107,9 @@ def test_proposed_gold_is_balanced_unseen_until_approved_and_leaks_no_reference(
     units = list(proposals.proposed(campaign))
     assert sorted(unit.answer for unit in units) == ["no"] * 4 + ["yes"] * 4
     assert all((unit.candidates[0] == unit.segment.references.get().text) == (unit.answer == "yes") for unit in units)
-    with pytest.raises(Refused):
-        campaigns.launch(campaign)
+    assert not active_gold(campaign, Role.VALIDATOR).exists()
     proposals.approve(campaign, [unit.pk for unit in units])
-    campaigns.launch(campaign)
+    assert active_gold(campaign, Role.VALIDATOR).count() == 8
     assert not campaign.segments.filter(gold_units__isnull=False).exclude(status="accepted").exists()
 
 
@@ -138,7 +141,8 @@ def test_pasted_machine_translation_is_brought_to_the_admin_and_still_paid(db):
         for segment in campaign.segments.all():
             text = f"El autobús tiene su salida desde la puerta número {segment.external_id}."
             MachineTranslation.objects.create(segment=segment, text=text)
-        cheat, honest = Worker(campaign, Role.TRANSLATOR), Worker(campaign, Role.TRANSLATOR)
+        cheat, honest = (Worker(campaign, Role.TRANSLATOR, team=True) for _ in range(2))
+        validators(campaign, 1, team=True)
         for turn in range(12):
             task = cheat.next()
             time.advance(timedelta(seconds=2))
@@ -192,7 +196,7 @@ def test_a_large_crowd_is_examined_over_several_turns_with_those_who_have_left(d
         jobs.request(job, campaign_id)
 
     campaign = make_campaign(12)
-    for worker in [Worker(campaign) for _ in range(3)]:
+    for worker in [Worker(campaign) for _ in range(5)][:3]:
         for _ in range(12):
             worker.skip(worker.next())
     # As when a Prolific study ends.
