@@ -5,12 +5,9 @@ from dataclasses import dataclass
 
 # Everyone is let in for this many answers, whatever their first ones look like.
 TRIAL = 3
-# How many spreads of doubt count in a worker's favour.
-OPTIMISM = 0.5
-# A lead smaller than this share of a rating is not worth making anyone wait for.
-NEGLIGIBLE_LEAD = 0.03
 # From this lead on, the better worker has the whole head start.
 FULL_LEAD = 0.1
+FAIR, FEW = 0.7, 2
 
 # A good record longer than this earns less gold, in proportion.
 SHORT_RECORD = 10
@@ -26,20 +23,36 @@ class Estimate:
     evidence: int
 
 
-def clearly_better_above(own: Estimate) -> float:
-    """Doubt counts in the worker's favour, so those we know little of keep getting work until we know more."""
-    return float("inf") if own.evidence < TRIAL else (own.mean + OPTIMISM * own.spread) / (1 - NEGLIGIBLE_LEAD)
+@dataclass(frozen=True)
+class Leniency:
+    # How many spreads of doubt count in a worker's favour, so that those we know little of keep getting work.
+    optimism: float
+    # A lead smaller than this share of a rating is not worth making anyone wait for.
+    negligible_lead: float
+
+    def clearly_better_above(self, own: Estimate) -> float:
+        if own.evidence < TRIAL:
+            return float("inf")
+        return (own.mean + self.optimism * own.spread) / (1 - self.negligible_lead)
+
+    def wait_behind(self, other_mean: float, own: Estimate) -> float:
+        """The share of the head start for which work is kept for the other. The circle widens from the best down."""
+        return min(max((other_mean - self.clearly_better_above(own)) / FULL_LEAD, 0), 1)
+
+    def first_served(self, at_work: Sequence[Estimate]) -> int:
+        """The place of whoever is kept waiting least for a task that all may take; of equals, the first to come."""
+        best = max(rating.mean for rating in at_work)
+        return min(range(len(at_work)), key=lambda place: self.wait_behind(best, at_work[place]))
 
 
-def wait_behind(other_mean: float, own: Estimate) -> float:
-    """The share of the head start for which work is kept for the other. The circle widens from the best down."""
-    return min(max((other_mean - clearly_better_above(own)) / FULL_LEAD, 0), 1)
+# Translators' ratings lie far apart and come slowly. Judges' lie close together, and each point lets mistakes through.
+TRANSLATORS, JUDGES = Leniency(0.5, 0.03), Leniency(0, 0.015)
 
 
-def first_served(at_work: Sequence[Estimate]) -> int:
-    """The place of the worker who is kept waiting least for a task that all may take; of equals, the first to come."""
-    best = max(rating.mean for rating in at_work)
-    return min(range(len(at_work)), key=lambda place: wait_behind(best, at_work[place]))
+def is_needed(translator: Estimate, better_at_work: int) -> bool:
+    """For a share of right translations. With few better ones, keeping a fair translator waiting costs more time than
+    it saves money."""
+    return better_at_work <= FEW and translator.mean + TRANSLATORS.optimism * translator.spread >= FAIR
 
 
 def gold_factor(own: Estimate, *, gold_tests_the_work: bool) -> float:

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from marketplace import availability, clock, compiled, gold, queue
-from marketplace.models import Policy, Role, SegmentStatus, Standing, StandingStatus
+from marketplace.models import Method, Policy, Role, SegmentStatus, Standing, StandingStatus
 from policies import workers
 from policies.votes.adaptive import MOST_VOTES
 from policies.workers import Estimate
@@ -44,11 +44,14 @@ def place_of(standing: Standing) -> Place:
     share = min(usual * factor, max(usual, 0.5))
     if standing.member.team or not (waits := _waits(standing, own)):
         return Place(share)
+    is_judged_by_votes = standing.role == Role.TRANSLATOR and campaign.method == Method.CYCLES
+    if is_judged_by_votes and workers.is_needed(own, better_at_work=len(waits)):
+        return Place(share)
     return Place(share, clock.now() - max(waits.values()), tuple(waits) if len(waits) <= MOST_VOTES else ())
 
 
 def most_needed_first(desk: Desk) -> list[Standing]:
-    """Judging comes first, since it finishes what has been paid for. A team's best translators leave it to the rest."""
+    """Judging comes first, since it finishes what has been paid for. The best translators leave it to the rest."""
     order = [Role.RANKER, Role.VALIDATOR, Role.TRANSLATOR]
     standings = sorted(desk.standings.values(), key=lambda standing: order.index(Role(standing.role)))
     return standings[::-1] if len(standings) > 1 and _translates_first(desk) else standings
@@ -56,12 +59,12 @@ def most_needed_first(desk: Desk) -> list[Standing]:
 
 def _translates_first(desk: Desk) -> bool:
     campaign, standing = desk.campaign, desk.standings.get(Role.TRANSLATOR)
-    if not (standing and desk.member.team and (own := _estimate(standing)) and own.evidence >= workers.TRIAL):
+    if not (standing and (own := _estimate(standing)) and own.evidence >= workers.TRIAL):
         return False
-    if standing.top_rating > workers.clearly_better_above(own):  # type: ignore[attr-defined]
+    if standing.top_rating > workers.TRANSLATORS.clearly_better_above(own):  # type: ignore[attr-defined]
         return False
     others = _translators_below(campaign.pk, own.mean, availability.lately(campaign))
-    if not any(workers.wait_behind(own.mean, Estimate(*other)) for other in others):
+    if not any(workers.TRANSLATORS.wait_behind(own.mean, Estimate(*other)) for other in others):
         return False
     # Some votes can come from nobody else.
     overdue = clock.now() - timedelta(hours=campaign.patience_hours) / 2
@@ -88,12 +91,13 @@ def _waits(standing: Standing, own: Estimate) -> dict[int, timedelta]:
     who may take nothing would hold everyone up.
     """
     campaign, now = standing.member.campaign, clock.now()
-    head_start, bar = timedelta(minutes=campaign.head_start_minutes), workers.clearly_better_above(own)
+    leniency = workers.TRANSLATORS if standing.role == Role.TRANSLATOR else workers.JUDGES
+    head_start, bar = timedelta(minutes=campaign.head_start_minutes), leniency.clearly_better_above(own)
     is_due_a_trial = not standing.leased_at or now - standing.leased_at > NEW_TRIAL_AFTER
     if not head_start or is_due_a_trial or standing.top_rating <= bar:  # type: ignore[attr-defined]
         return {}
     rivals = _at_work_above(campaign.pk, bar, now - head_start, role=standing.role)
-    waits = ((pk, head_start * workers.wait_behind(mean, own), now - leased_at) for pk, mean, leased_at in rivals)
+    waits = ((pk, head_start * leniency.wait_behind(mean, own), now - leased_at) for pk, mean, leased_at in rivals)
     return {pk: wait for pk, wait, idle in waits if idle < wait}
 
 

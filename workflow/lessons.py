@@ -1,14 +1,14 @@
 """The job that learns from a `cycles` campaign's latest votes and gold, for the adaptive policy."""
 
 from collections import defaultdict
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import timedelta
 
 from django.db import transaction
 
 from marketplace import clock
 from marketplace.models import KINDS_ON_RECORD, Campaign, GoldAnswer, GoldKind, GoldState, Role, StandingStatus
-from policies.votes.cases import MOST_CASES, Case, Cast, as_one_voice, passed_by_friends, usual_pairs
+from policies.votes.cases import MOST_CASES, Case, Cast, passed_by_friends, usual_pairs, without_echoes
 from policies.votes.chance import Signs
 from translation.models import Translation, TranslationStatus
 from validation.models import Vote
@@ -46,10 +46,7 @@ def learn_from_votes(campaign_id: int) -> None:
         return
     team = set(campaign.members.filter(team=True).values_list("pk", flat=True))
     pairs = {author: pair for author, pair in usual_pairs(judged.values()).items() if team.isdisjoint(pair)}
-    independent = [
-        replace(case, votes=as_one_voice(case.votes, pairs.get(case.author, ()))) for case in judged.values()
-    ]
-    lessons = learn([*_gold(campaign), *independent])
+    lessons = learn([*_gold(campaign), *without_echoes(judged.values(), pairs)])
     with transaction.atomic():
         # Written first, so that two runs at once take turns.
         Lesson.objects.update_or_create(
@@ -70,18 +67,21 @@ def learn_from_votes(campaign_id: int) -> None:
 
 
 def _judged(campaign: Campaign) -> dict[int, Case]:
-    """The latest settled translations, oldest first. The ledger's index finds them without reading the rest."""
+    """The latest translations that have votes, oldest first. The ledger's index finds them without reading the rest.
+
+    Those still open count too: a no settles sooner than a yes, so the settled alone would make everyone look worse.
+    """
     paid_for = campaign.ledger.order_by("-pk").values_list("lease__vote__translation", flat=True)
     ids = list(dict.fromkeys(filter(None, paid_for[:MOST_ANSWERS])))[:MOST_CASES]
     casts = defaultdict(list)
     votes = Vote.objects.filter(translation__in=ids, standing__status=StandingStatus.TRUSTED).order_by("pk")
     for pk, member, is_yes, at in votes.values_list("translation", "standing__member", "is_yes", "created_at"):
         casts[pk].append(Cast(member, is_yes, at.timestamp()))
-    settled = Translation.objects.filter(pk__in=ids).exclude(status=TranslationStatus.PENDING).order_by("pk")
+    voted_on = Translation.objects.filter(pk__in=ids).order_by("pk")
     fields = ("pk", "member", "status", "ruled", "segment__source", "cycle", "failed_checks", "score")
     return {
         pk: Case(casts[pk], status == TranslationStatus.ACCEPTED if ruled else None, member, Signs.of(*signs))
-        for pk, member, status, ruled, *signs in settled.values_list(*fields)
+        for pk, member, status, ruled, *signs in voted_on.values_list(*fields)
         if pk in casts
     }
 

@@ -14,8 +14,8 @@ from policies.votes import adaptive, fixed
 from policies.votes.cases import Cast, as_one_voice
 from policies.votes.chance import Crowd, RatedVote, Signs, Validator, before_votes
 from policies.votes.decision import Caveat, Decision, Verdict
-from translation.junk import is_junk
-from translation.models import Translation
+from translation import junk
+from translation.models import Translation, TranslationStatus
 from validation.confidence import WeightedVote, trust
 from validation.models import Vote
 from workflow import lessons, panel
@@ -136,7 +136,8 @@ def _adaptive(poll: _Poll, voters_left: int | None) -> Decision:
     crowd = Crowd(**lesson.crowd)
     signs = Signs.of(poll.segment.source, translation.cycle, translation.failed_checks, translation.score)
     prior = before_votes(lesson.new_translator if poll.author.rating is None else poll.author.rating, signs, crowd)
-    terms = adaptive.Terms(campaign.precision_wanted, _translation_in_votes(campaign))
+    is_team = all(vote.is_team for vote in poll.votes)
+    terms = adaptive.Terms(campaign.precision_wanted, _translation_in_votes(campaign), is_team)
 
     pair = {vote.member for vote in poll.votes if not vote.is_team} & set(poll.author.usual_pair or ())
     heard = {cast.voter for cast in as_one_voice([Cast(vote.member, vote.is_yes, 0) for vote in poll.votes], pair)}
@@ -156,18 +157,25 @@ def _on_its_grounds(poll: _Poll, accepted: Decision, among: list[Translation]) -
     """Say what an acceptance rests on, and withhold one that strangers cannot give by themselves."""
     translation, author = poll.translation, poll.author
     is_vouched_for = poll.has_team_yes or bool(author.is_team)
-    if not (is_vouched_for or author.restored_at) and is_junk(translation.failed_checks):
-        earlier = (one for one in among if one.cycle < translation.cycle and one.member_id != translation.member_id)
-        # Where two translators fail alike, the source may be one that rightly stays as it is.
-        if any(is_junk(one.failed_checks) and (one.confidence or 0) > 0.5 for one in earlier):
-            return Decision(Verdict.REFER, accepted.confidence, f"Left to you: {JUNK}")
-        return Decision(Verdict.REJECT, accepted.confidence, f"Rejected: {JUNK}")
+    is_doubted = not (is_vouched_for or author.restored_at) and junk.is_junk(translation.failed_checks)
+    if is_doubted and (verdict := _on_junk(translation, among)) != Verdict.ACCEPT:
+        outcome = "Rejected" if verdict == Verdict.REJECT else "Left to you"
+        return Decision(verdict, accepted.confidence, f"{outcome}: {JUNK}")
     if not poll.has_team_yes and poll.campaign.policy == Policy.ADAPTIVE and accepted.confidence < 0.5:
         doubt = "Left to you: nobody said no, but their votes show too little, and it is more likely wrong than right."
         return Decision(Verdict.REFER, accepted.confidence, doubt, wants_people=True)
     is_alone = sum(vote.is_yes for vote in poll.votes) == 1
     caveats = (Caveat.ONE_VOTE,) * is_alone + accepted.caveats + (Caveat.STRANGERS_ONLY,) * (not is_vouched_for)
     return replace(accepted, caveats=caveats)
+
+
+def _on_junk(translation: Translation, among: list[Translation]) -> Verdict:
+    """Junk that strangers approve goes round again, once. Then either the check is wrong, or the admin must look."""
+    accepted = Translation.objects.filter(member=translation.member_id, status=TranslationStatus.ACCEPTED)
+    is_second = any(one.cycle < translation.cycle and one.explanation.endswith(JUNK) for one in among)
+    if junk.may_be_false_alarm(translation.failed_checks, is_second) and accepted.filter(failed_checks=[]).exists():
+        return Verdict.ACCEPT
+    return Verdict.REFER if is_second else Verdict.REJECT
 
 
 @compiled.select

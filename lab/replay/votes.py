@@ -155,7 +155,7 @@ def _buy_votes(item: str, offers: list[Row], lessons: Lessons, terms: adaptive.T
     bought, votes = [], []
     while True:
         ratings = [lessons.accuracies.get(_voter(row), lessons.new_accuracy) for row in offers]
-        bought.append(offers.pop(workers.first_served(ratings)))
+        bought.append(offers.pop(workers.JUDGES.first_served(ratings)))
         votes.append(RatedVote(_is_yes(bought[-1]), lessons.validators.get(_voter(bought[-1]), lessons.new_validator)))
         decision = adaptive.decide(lessons.crowd.good_share, votes, lessons.crowd, terms, len(offers))
         if decision.verdict != Verdict.ASK:

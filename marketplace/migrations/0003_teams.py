@@ -78,17 +78,6 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AlterField(
-            model_name="campaign",
-            name="precision_wanted",
-            field=models.FloatField(
-                default=0.97,
-                validators=[
-                    django.core.validators.MinValueValidator(0.5),
-                    django.core.validators.MaxValueValidator(0.999),
-                ],
-            ),
-        ),
-        migrations.AlterField(
             model_name="event",
             name="action",
             field=models.CharField(

@@ -111,7 +111,7 @@ class Campaign(models.Model):
     votes_wanted = models.PositiveSmallIntegerField(default=5, validators=between(1, 25))
     accept_above_percent = models.PositiveSmallIntegerField(default=80, validators=between(50, 99))
     max_cycles = models.PositiveSmallIntegerField(default=12, validators=between(1, 50))
-    precision_wanted = models.FloatField(default=0.97, validators=between(0.5, 0.999))
+    precision_wanted = models.FloatField(default=0.9, validators=between(0.5, 0.999))
     head_start_minutes = models.PositiveSmallIntegerField(default=30, validators=between(0, 24 * 60))
     max_translations = models.PositiveSmallIntegerField(default=4, validators=between(1, 4))
     max_share_percent = models.PositiveSmallIntegerField(default=100, validators=between(1, 100))

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from policies.workers import OPTIMISM
+from policies.workers import TRANSLATORS
 from ranking.quality.ratings import Ratings
 
 
 def best_first(ratings: Ratings, workers: Iterable[str]) -> list[str]:
     """Workers in the order in which to ask them. Doubt counts in a worker's favour, and equals keep their order."""
-    return sorted(workers, key=lambda worker: -(ratings.of(worker).mean + OPTIMISM * ratings.of(worker).error))
+    optimism = TRANSLATORS.optimism
+    return sorted(workers, key=lambda worker: -(ratings.of(worker).mean + optimism * ratings.of(worker).error))

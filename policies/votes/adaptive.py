@@ -1,17 +1,25 @@
-"""Buy votes one at a time, until the translation is sure enough or a new one is the better buy."""
+"""Buy votes one at a time, for as long as the next is worth its price.
+
+All costs are in votes. Accepting costs the chance of being wrong times what a wrong translation costs, and rejecting
+costs a new start. The policy looks ahead over every way in which the remaining votes can fall, and takes the cheapest.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
-from policies.votes.chance import Crowd, RatedVote, after_votes, joint_chances
+from policies.votes.chance import LOOKS, Crowd, RatedVote, Validator, after_votes, chances_by_look
 from policies.votes.decision import FEWEST_YES, Caveat, Decision, Verdict, counted, percent
 
-DEFAULT_PRECISION = 0.97
-MOST_VOTES = 6
-# People err together, so a yes that would add less than this to the chance shows nothing new, and is not bought.
-LEAST_GAIN = 0.005
+DEFAULT_PRECISION = 0.9
+# Strangers are held to this share of the doubt that is allowed. It is what the paper's precision takes on real votes.
+STRANGERS_DOUBT = 0.3
+MOST_VOTES = 8
 VOTES_PER_TRANSLATION = 2.5
+# A wrong translation costs this many new starts, over the doubt that is allowed.
+WRONG_IN_STARTS = 0.45
+# People err together, so votes show only so much. No setting makes a wrong translation cost more new starts than this.
+MOST_STARTS = 25
 
 
 @dataclass(frozen=True)
@@ -19,68 +27,88 @@ class Terms:
     precision_wanted: float = DEFAULT_PRECISION
     # The price of a translation over the price of a vote; five in Negri and Mehdad.
     translation_in_votes: float = 5.0
+    is_team: bool = False
+
+    @property
+    def doubt_allowed(self) -> float:
+        return (1 - self.precision_wanted) * (1 if self.is_team else STRANGERS_DOUBT)
+
+
+@dataclass(frozen=True)
+class _Costs:
+    voter: Validator
+    wrong: float
+    new_start: float
+    least_chance: float = 0
 
 
 def decide(
     prior: float, votes: Sequence[RatedVote], crowd: Crowd, terms: Terms, voters_left: int = MOST_VOTES
 ) -> Decision:
     """`votes` has one at least, and `voters_left` is how many more people could be asked."""
-    chance, to_go = after_votes(prior, votes, crowd), min(voters_left, MOST_VOTES - len(votes))
+    chance, to_go = after_votes(prior, votes, crowd), max(min(voters_left, MOST_VOTES - len(votes)), 0)
     state = f"at {percent(chance)} after {counted(len(votes))}"
-    bar = min(terms.precision_wanted, best_to_be_had(crowd))
     yes_lacking = FEWEST_YES - sum(vote.is_yes and vote.by.is_telling for vote in votes)
+    # However poor the prior, it takes a person's no to turn work down.
+    is_unfaulted = any(vote.is_yes for vote in votes) and all(vote.is_yes or not vote.by.is_telling for vote in votes)
+    costs = _costs(crowd.good_share, crowd.unclear_share, crowd.misleading_share, crowd.usual_voter, terms)
+    verdict = _Outlook(*chances_by_look(prior, votes, crowd), costs, yes_lacking, to_go).best(0, 0)[1]
+    if verdict == Verdict.REJECT and is_unfaulted:
+        verdict = Verdict.ASK if to_go else Verdict.ACCEPT
 
-    def accept(why_no_more: str) -> Decision:
-        if chance < terms.precision_wanted:
-            short = f"short of the {percent(terms.precision_wanted)} wanted: {why_no_more}"
-            return Decision(Verdict.ACCEPT, chance, f"Accepted {state}, {short}.", caveats=(Caveat.LOW_CONFIDENCE,))
-        return Decision(Verdict.ACCEPT, chance, f"Accepted {state}.")
-
-    if chance >= bar and yes_lacking <= 0:
-        return accept("votes here can show no more")
-    if any(vote.is_yes for vote in votes) and all(vote.is_yes or not vote.by.is_telling for vote in votes):
-        # However poor the prior, it takes a person's no to turn work down.
-        if not voters_left:
-            return accept("nobody is left to ask")
-        if to_go <= 0 or (yes_lacking <= 0 and chance > 0.5 and _gain_from_a_yes(prior, votes, crowd) < LEAST_GAIN):
-            return accept("more votes would add too little")
-    elif not _is_worth_voting_on(prior, votes, crowd, terms, bar, yes_lacking, to_go):
-        why = "a new translation is the better buy" if to_go > 0 else "the votes ran out"
+    if verdict == Verdict.ASK:
+        return Decision(Verdict.ASK, chance, f"Waiting for a vote, {state}.", more_votes=1)
+    if verdict == Verdict.REJECT:
+        why = "a new translation is the better buy" if to_go else "the votes ran out"
         return Decision(Verdict.REJECT, chance, f"Rejected {state}: {why}.")
-    return Decision(Verdict.ASK, chance, f"Waiting for a vote, {state}.", more_votes=1)
+    if chance >= terms.precision_wanted:
+        return Decision(Verdict.ACCEPT, chance, f"Accepted {state}.")
+    why = "more votes would show too little" if voters_left else "nobody is left to ask"
+    short = f"Accepted {state}, short of the {percent(terms.precision_wanted)} wanted: {why}."
+    return Decision(Verdict.ACCEPT, chance, short, caveats=(Caveat.LOW_CONFIDENCE,))
 
 
-def best_to_be_had(crowd: Crowd) -> float:
-    """The chance at which an ordinary translation that everyone approves stops gaining from more votes."""
-    votes = [RatedVote(True, crowd.usual_voter)] * FEWEST_YES
-    while len(votes) < MOST_VOTES and _gain_from_a_yes(crowd.good_share, votes, crowd) >= LEAST_GAIN:
-        votes.append(votes[0])
-    return after_votes(crowd.good_share, votes, crowd)
+class _Outlook:
+    """The cheapest way on from each count of further yes and no votes, all by the usual voter."""
+
+    def __init__(
+        self, if_right: Sequence[float], if_wrong: Sequence[float], costs: _Costs, yes_lacking: int, to_go: int
+    ) -> None:
+        self.if_right, self.if_wrong, self.costs = if_right, if_wrong, costs
+        self.yes_lacking, self.to_go = yes_lacking, to_go
+        self.says_yes = [costs.voter.chance_of(True, look) for look in LOOKS]
+        self.best = cache(self._best)
+
+    def chances(self, yes: int, no: int) -> tuple[float, float]:
+        """That it is right, and that the next vote is yes."""
+        right = total = of_yes = 0.0
+        for if_right, if_wrong, says_yes in zip(self.if_right, self.if_wrong, self.says_yes, strict=True):
+            fit = says_yes**yes * (1 - says_yes) ** no
+            right += fit * if_right
+            total += fit * (if_right + if_wrong)
+            of_yes += fit * (if_right + if_wrong) * says_yes
+        return right / total, of_yes / total
+
+    def _best(self, yes: int, no: int) -> tuple[float, Verdict]:
+        chance, of_yes = self.chances(yes, no)
+        options = [(self.costs.new_start, Verdict.REJECT)]
+        if yes >= self.yes_lacking and chance >= self.costs.least_chance:
+            options.append(((1 - chance) * self.costs.wrong, Verdict.ACCEPT))
+        if yes + no < self.to_go and min(options)[0] > 1:
+            after = of_yes * self.best(yes + 1, no)[0] + (1 - of_yes) * self.best(yes, no + 1)[0]
+            options.append((1 + after, Verdict.ASK))
+        return min(options)
 
 
-def _gain_from_a_yes(prior: float, votes: Sequence[RatedVote], crowd: Crowd) -> float:
-    return after_votes(prior, [*votes, RatedVote(True, crowd.usual_voter)], crowd) - after_votes(prior, votes, crowd)
-
-
-def _is_worth_voting_on(
-    prior: float, votes: Sequence[RatedVote], crowd: Crowd, terms: Terms, bar: float, yes_lacking: int, to_go: int
-) -> bool:
-    """Looks ahead over every way in which the remaining votes can fall. Costs are in votes."""
-    new_start = (terms.translation_in_votes + VOTES_PER_TRANSLATION) / crowd.good_share
-    says_yes, says_no = (RatedVote(is_yes, crowd.usual_voter) for is_yes in (True, False))
-
-    @cache
-    def chances(yes: int, no: int) -> tuple[float, float]:
-        return joint_chances(prior, [*votes, *[says_yes] * yes, *[says_no] * no], crowd)
-
-    @cache
-    def cost(yes: int, no: int) -> float:
-        right, wrong = chances(yes, no)
-        if yes >= yes_lacking and right >= bar * (right + wrong):
-            return 0
-        if yes + no >= to_go:
-            return new_start
-        of_yes = sum(chances(yes + 1, no)) / (right + wrong)
-        return min(new_start, 1 + of_yes * cost(yes + 1, no) + (1 - of_yes) * cost(yes, no + 1))
-
-    return cost(0, 0) < new_start
+@lru_cache(maxsize=256)
+def _costs(good_share: float, unclear: float, misleading: float, voter: Validator, terms: Terms) -> _Costs:
+    """A new start costs a translation and whatever deciding on that one costs, which may be another new start."""
+    fresh = chances_by_look(good_share, [], Crowd(good_share, unclear, misleading))
+    new_start = (terms.translation_in_votes + VOTES_PER_TRANSLATION) / good_share
+    wrong = new_start * min(WRONG_IN_STARTS / terms.doubt_allowed, MOST_STARTS)
+    for _ in range(12):
+        outlook = _Outlook(*fresh, _Costs(voter, wrong, new_start), FEWEST_YES, MOST_VOTES)
+        new_start = terms.translation_in_votes + outlook.best(0, 0)[0]
+    # The best that can be had: where an ordinary translation that everyone approves is accepted.
+    yes = next((yes for yes in range(MOST_VOTES) if outlook.best(yes, 0)[1] == Verdict.ACCEPT), MOST_VOTES)
+    return _Costs(voter, wrong, new_start, min(1 - terms.doubt_allowed, outlook.chances(yes, 0)[0] - 1e-9))

@@ -76,7 +76,7 @@ class Crowd:
     """What holds for a campaign as a whole. The defaults are the beliefs that learning starts from."""
 
     good_share: float = 0.5
-    unclear_share: float = 0.04
+    unclear_share: float = 0.06
     misleading_share: float = 0.01
     # Of those who cast the votes lately, and so are likely to cast the next.
     usual_on_good: float = USUAL_ACCURACY
@@ -112,15 +112,15 @@ def before_votes(record: float, signs: Signs, crowd: Crowd) -> float:
 
 
 def after_votes(prior: float, votes: Iterable[RatedVote], crowd: Crowd) -> float:
-    right, wrong = joint_chances(prior, votes, crowd)
+    right, wrong = map(sum, chances_by_look(prior, votes, crowd))
     return right / (right + wrong)
 
 
-def joint_chances(prior: float, votes: Iterable[RatedVote], crowd: Crowd) -> tuple[float, float]:
-    """The chance of these votes on a translation that is right, and of them on one that is wrong."""
+def chances_by_look(prior: float, votes: Iterable[RatedVote], crowd: Crowd) -> tuple[list[float], list[float]]:
+    """For each of `LOOKS`: the chance of these votes on a right translation that looks so, and on a wrong one."""
     fits = [1.0] * len(LOOKS)
     for vote in votes:
         fits = [fit * vote.by.chance_of(vote.is_yes, look) for fit, look in zip(fits, LOOKS, strict=True)]
-    right = prior * sum(fit * share for fit, share in zip(fits, crowd.looks_if_right, strict=True))
-    wrong = (1 - prior) * sum(fit * share for fit, share in zip(reversed(fits), crowd.looks_if_right, strict=True))
+    right = [prior * fit * share for fit, share in zip(fits, crowd.looks_if_right, strict=True)]
+    wrong = [(1 - prior) * fit * share for fit, share in zip(fits, reversed(crowd.looks_if_right), strict=True)]
     return right, wrong

@@ -18,7 +18,7 @@ from policies.votes.kinds import Answers, Floats, estimate, from_logs, kinds_now
 
 ROUNDS = 5
 # Starting beliefs count as this many cases, or translators.
-GOOD_SHARE_BELIEF, HARDNESS_BELIEF, CHECKS_BELIEF, TRANSLATORS_BELIEF = 60, 30, 20, 10
+GOOD_SHARE_BELIEF, HARDNESS_BELIEF, CHECKS_BELIEF, TRANSLATORS_BELIEF = 60, 200, 20, 10
 # How often a check is first believed to fail on a right translation.
 FALSE_ALARMS = 0.01
 WEIGHT_SPREAD = 0.5
