@@ -35,3 +35,8 @@ class Participant(Worker):
         self.campaign, self.address, self.roles = study.campaign, "", (study.role,)
         self.member = self.participation.member
         self.user = self.member.user
+
+    def translate(self, text=None):
+        """Not signed with their random username, which can make the text look like another language."""
+        gate = self.next().source.split()[-1]
+        return super().translate(text or f"El autobús sale de la puerta {gate}")

@@ -18,9 +18,9 @@ const kinds = (() => {
   }
 
   function onKey(event) {
+    if (!isGuarded()) return;
     const isTyping = event.key.length === 1 && !event.ctrlKey && !event.metaKey;
-    const mayAnswer = isTyping || event.key === "Enter" || event.key === "Process";
-    if (!isGuarded() || !mayAnswer) return;
+    if (!isTyping && event.key !== "Enter" && event.key !== "Process") return;
     event.preventDefault();
     event.stopPropagation();
     // Somebody who has begun a translation must not lose more than its first letters.
