@@ -8,7 +8,7 @@ from marketplace import clock, funding, people
 from marketplace.models import Role
 from tests.console.scenes import console
 from tests.world import Worker, make_campaign, validators
-from workflow import campaigns, jobs, rulings
+from workflow import campaigns, jobs, rulings, sweep, workers
 from workflow.reports import attention, waits
 
 pytestmark = pytest.mark.django_db
@@ -54,6 +54,18 @@ def test_too_few_validators_stop_the_buying():
     assert causes(campaign)[-1] == ["no_validators"]
     validators(campaign, 1, team=True)
     assert "too_few_workers" not in concerns(campaign) and causes(campaign)[-1] == ["turn"]
+
+
+def test_moving_the_only_validator_into_the_team_settles_what_they_approved():
+    campaign = make_campaign(1, policy="adaptive")
+    translator, validator = Worker(campaign, Role.TRANSLATOR, team=True), Worker(campaign, Role.VALIDATOR)
+    translator.translate()
+    validator.vote()
+    assert "too_few_workers" in concerns(campaign) and causes(campaign) == [["nobody"]]
+    workers.set_team(validator.member, True)
+    sweep.look_for_work_due()
+    jobs.run_waiting()
+    assert campaigns.is_finished(campaign)
 
 
 def test_a_task_for_nobody_is_listed_even_while_nobody_is_working():

@@ -77,7 +77,8 @@ def test_a_move_from_sqlite_keeps_every_row_and_work_goes_on(new_site, tmp_path)
 
 
 def test_a_backup_is_of_one_moment_and_holds_no_worker_up(new_site, tmp_path):
-    translator = Worker(make_campaign(segments=200), Role.TRANSLATOR)
+    campaign = make_campaign(segments=200)
+    translator, _ = (Worker(campaign, role, team=True) for role in (Role.TRANSLATOR, Role.VALIDATOR))
     translator.translate()
     answers_meanwhile = []
 

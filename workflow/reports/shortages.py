@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from marketplace import availability, queue, quiz, segments
+from marketplace.availability import Person
 from marketplace.models import UNSTARTED, Campaign, Method, Role, StandingStatus, TaskState
 from workflow import panel, spending, starting, translator_limits
 from workflow.methods import rules_of
@@ -59,7 +60,8 @@ def buying_has_stopped(campaign: Campaign) -> bool:
     if campaign.method != Method.CYCLES:
         return False
     validators, translators = panel.validators(campaign), availability.people(campaign, Role.TRANSLATOR)
-    if any(panel.suffice(campaign, validators, author) for author in translators or [None]):
+    authors: list[Person | None] = [*translators] or [None]
+    if any(panel.suffice(campaign, validators, author) for author in authors):
         return False
     is_expected = any(one.is_team for one in translators) and availability.places_unfilled(campaign, Role.VALIDATOR)
     most = campaign.pilot_size if is_expected else translator_limits.ON_TRUST

@@ -51,9 +51,8 @@ def expression(campaign: Campaign, translation: str = "", segment: str = "segmen
     # Looking up every row's votes is the one costly part, and most campaigns have no need of it.
     voters = campaign.standings.filter(role=Role.VALIDATOR, status=StandingStatus.TRUSTED, member__in=suspected)
     if voters.exists():
-        is_suspect |= Exists(
-            Vote.objects.filter(translation=OuterRef(f"{translation}id"), standing__in=voters, is_yes=True)
-        )
+        approved = Vote.objects.filter(translation=OuterRef(f"{translation}id"), standing__in=voters, is_yes=True)
+        is_suspect |= Q(Exists(approved))
     marked_wrong = AuditItem.objects.filter(sample__campaign=campaign, is_right=False).values("translation")
     doubts = {
         Doubt.FAILED_CHECKS: ~Q(Exact(Cast(f"{translation}failed_checks", TextField()), "[]")),
