@@ -3,13 +3,24 @@
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
 
-from django.db.models import F
+from django.db.models import F, Q
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from marketplace import clock, events, quiz, regions
 from marketplace.errors import Refused
-from marketplace.models import GOLD_FOR_ROLE, Action, Campaign, Invitation, Member, Role, Standing, StandingStatus, User
+from marketplace.models import (
+    GOLD_FOR_ROLE,
+    Action,
+    Campaign,
+    Invitation,
+    Member,
+    Role,
+    Standing,
+    StandingStatus,
+    Suspension,
+    User,
+)
 from marketplace.models.people import new_pseudonym
 from marketplace.transactions import transactional
 
@@ -75,34 +86,49 @@ def join(invitation: Invitation, user: User, survey: Survey, address: str = "", 
         _add_role(member, role)
     if is_new:
         events.log(campaign, Action.JOINED, member=member, roles=invitation.roles)
-    if invitation.team or member.team:
+    if member.team or _vouches_for(invitation, member):
         vouch_for(member)
-    elif is_new and user.browser:
-        _match_browser(member, user.browser)
+    elif is_new:
+        _match_browser(member)
     return member
 
 
 def adds_nothing(invitation: Invitation, member: Member) -> bool:
     has_roles = member.standings.filter(role__in=invitation.roles).count() == len(invitation.roles)
-    return has_roles and (member.team or not invitation.team)
+    return has_roles and (member.team or not _vouches_for(invitation, member))
+
+
+def _vouches_for(invitation: Invitation, member: Member) -> bool:
+    """A team's link does not let back someone whom the admin has since taken out of the team."""
+    removals = member.events.filter(action=Action.TEAM_CHANGED, detail__team=False)
+    return invitation.team and not removals.filter(created_at__gte=invitation.created_at).exists()
 
 
 def vouch_for(member: Member, actor: User | None = None) -> None:
-    """Put a locked member in the team, with no quiz in any role. A suspension is for the caller to lift."""
+    """Put a locked member in the team, with no quiz in any role. A later suspension is for the caller to lift."""
     if not member.team:
         member.team, member.voter = True, None
         member.save(update_fields=["team", "voter"])
         events.log(member.campaign, Action.TEAM_CHANGED, actor, member=member, team=True)
     for role in member.standings.filter(status=StandingStatus.QUIZ).values_list("role", flat=True):
         quiz.abandon(member, role)
-    member.standings.filter(status=StandingStatus.QUIZ).update(status=StandingStatus.TRUSTED, out_of_gold=False)
+    at_the_quiz = member.standings.filter(Q(status=StandingStatus.QUIZ) | Q(suspension=Suspension.QUIZ))
+    at_the_quiz.update(status=StandingStatus.TRUSTED, suspension="", out_of_gold=False, restored_at=clock.now())
     member.standings.update(available=True, active_at=Coalesce("active_at", clock.now()))
 
 
-def _match_browser(member: Member, browser: str) -> None:
-    alike = member.campaign.members.filter(user__browser=browser, team=False).order_by("pk")
+def stop_vouching_for(member: Member, actor: User | None = None) -> None:
+    Member.objects.filter(pk=member.pk).update(team=False)
+    events.log(member.campaign, Action.TEAM_CHANGED, actor, member=member, team=False)
+    _match_browser(member)
+
+
+def _match_browser(member: Member) -> None:
+    if not (member.user and member.user.browser):
+        return
+    alike = member.campaign.members.filter(user__browser=member.user.browser, team=False).order_by("pk")
     if len(found := list(alike.values_list("pk", "voter"))) > 1:
-        member.voter = found[0][1] or found[0][0]
+        member.voter = next((voter for _pk, voter in found if voter), found[0][0])
         Member.objects.filter(pk__in=[pk for pk, _voter in found], voter=None).update(voter=member.voter)
 
 

@@ -5,6 +5,7 @@ only others may answer, so each standing keeps a bookmark and reads on from ther
 and whenever a task jumps the queue, it reads from the head again.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -29,7 +30,7 @@ from marketplace.models import (
 )
 
 BOOKMARK_LIFE = timedelta(minutes=1)
-OLDEST_READ = 100
+FEW, OLDEST_READ = 3, 100
 HEAD = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -170,12 +171,18 @@ def same_question(lease: Lease) -> Task | None:
     return tasks.filter(segment=lease.segment_id, subject=lease.subject).first()
 
 
-def left_by(standing: Standing, others: QuerySet[Standing]) -> Task | None:
-    """One of the oldest tasks that none of the `others` may take."""
-    campaign_id, role = standing.campaign_id, standing.role
+def left_by(standing: Standing, rivals: Sequence[int]) -> Task | None:
+    """One of the oldest tasks that none of these standings may take. There are `FEW` of them at most."""
+    ids = [*rivals, *[0] * (FEW - len(rivals))]
+    return compiled.first(_first_left(standing.campaign_id, standing.member_id, *ids, **_asker(standing)))
+
+
+@compiled.select
+def _first_left(campaign_id: int, member_id: int, one: int, two: int, three: int, **asker: Any) -> QuerySet[Task]:
+    role, rivals = asker["role"], Standing.objects.filter(Q(pk=one) | Q(pk=two) | Q(pk=three))
     oldest = _in_order(Task.objects.filter(role=role, state=TaskState.OPEN), campaign_id).values("pk")[:OLDEST_READ]
-    tasks = _open_to(standing.member_id, **_asker(standing)).filter(pk__in=oldest)
-    return tasks.filter(~_takers(others, role, repeat=False)).order_by("queued_at", "pk").first()
+    tasks = _open_to(member_id, **asker).filter(~_takers(rivals, role, repeat=False), pk__in=oldest)
+    return tasks.order_by("queued_at", "pk")[:1]
 
 
 def second_try(standing: Standing) -> Task | None:
@@ -235,18 +242,28 @@ def _takers(workers: QuerySet[Standing], role: str, *, repeat: bool) -> Exists:
     return Exists(_unbarred(workers, role, segment, subject, author, repeat))
 
 
-def _with_takers(campaign: Campaign, role: str, workers: QuerySet[Standing] | None) -> QuerySet[Task]:
-    workers = availability.workers(campaign, role) if workers is None else workers
-    return campaign.tasks.filter(role=role, state=TaskState.OPEN).alias(has_taker=_takers(workers, role, repeat=True))
-
-
 def reachable(campaign: Campaign, role: str) -> QuerySet[Task]:
-    return _with_takers(campaign, role, None).filter(has_taker=True)
+    takers = _takers(availability.workers(campaign, role), role, repeat=True)
+    return campaign.tasks.filter(takers, role=role, state=TaskState.OPEN)
+
+
+def any_reachable(campaign: Campaign, role: str, not_skipped_by: int = 0) -> bool:
+    """Whether someone who is counted on may take an open task, of a segment that this member has not skipped."""
+    return bool(_first_reachable(campaign.pk, not_skipped_by, availability.lately(campaign), role=role))
+
+
+@compiled.select
+def _first_reachable(campaign_id: int, member_id: int, since: datetime, *, role: str) -> QuerySet[Task, int]:
+    skipped = Lease.objects.filter(member=member_id, segment=OuterRef("segment"), state=LeaseState.SKIPPED)
+    takers = _takers(availability.counted_on(campaign_id, role, since), role, repeat=True)
+    tasks = Task.objects.filter(takers, ~Exists(skipped), role=role, state=TaskState.OPEN)
+    return _in_order(tasks, campaign_id).values_list("pk", flat=True)[:1]
 
 
 def unreachable(campaign: Campaign, role: str, workers: QuerySet[Standing] | None = None) -> QuerySet[Task]:
     """Open tasks that nobody may take, among the `workers` or else among all who are counted on."""
-    return _with_takers(campaign, role, workers).filter(has_taker=False)
+    workers = availability.workers(campaign, role) if workers is None else workers
+    return campaign.tasks.filter(~_takers(workers, role, repeat=True), role=role, state=TaskState.OPEN)
 
 
 def needs_newcomer(campaign: Campaign, role: str) -> bool:

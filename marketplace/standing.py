@@ -91,6 +91,12 @@ def _failed_quiz(standing: Standing, record: list[Mark]) -> bool:
     return fails_quiz(quiz.count(False), max(campaign.quiz_size, len(quiz)), campaign.tolerated_miss_percent)
 
 
+def failed_narrowly(standing: Standing, record: list[Mark]) -> bool:
+    """Whether they have failed their first quiz with at least half of their answers right."""
+    is_first = standing.status == StandingStatus.QUIZ and all(mark.in_quiz for mark in record)
+    return is_first and _failed_quiz(standing, record) and 2 * sum(mark.is_right for mark in record) >= len(record)
+
+
 def is_careless(standing: Standing, record: list[Mark]) -> bool:
     counted = (mark for mark in record if not standing.restored_at or mark.at > standing.restored_at)
     sequence = "".join(RIGHT if mark.is_right else MISSED for mark in counted)

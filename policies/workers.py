@@ -11,8 +11,9 @@ FAIR, FEW = 0.7, 2
 
 # A good record longer than this earns less gold, in proportion.
 SHORT_RECORD = 10
-GOOD_ABOVE, DOUBTFUL_BELOW = 0.8, 0.75
+GOOD_ABOVE, DOUBTFUL_BELOW, PLAINLY_POOR = 0.8, 0.75, 0.65
 LEAST_GOLD, MORE_GOLD = 0.2, 3.0
+LONG_RECORD, WIDE_SPREAD = 30, 0.055
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,11 @@ class Estimate:
     spread: float
     # How many answers it rests on.
     evidence: int
+
+    @property
+    def has_lately_changed(self) -> bool:
+        """A long record leaves this much doubt only if its latest answers are unlike the rest."""
+        return self.evidence > LONG_RECORD and self.spread > WIDE_SPREAD and self.mean > PLAINLY_POOR
 
 
 @dataclass(frozen=True)
@@ -61,6 +67,8 @@ def gold_factor(own: Estimate, *, gold_tests_the_work: bool) -> float:
     A validator who starts to disagree with others gets more, since only gold can suspend. A translator's gold is
     a vote, and more of it would say nothing of their translations.
     """
+    if gold_tests_the_work and own.has_lately_changed:
+        return MORE_GOLD
     if own.evidence > SHORT_RECORD and own.mean >= GOOD_ABOVE:
         return max(SHORT_RECORD / own.evidence, LEAST_GOLD)
     return MORE_GOLD if gold_tests_the_work and own.mean < DOUBTFUL_BELOW else 1.0

@@ -44,7 +44,9 @@ def add_gold(campaign, how_many):
 
 def knows(translation):
     """As someone who reads both languages, and so sees through a decoy too."""
-    is_decoy = any([translation] == unit.candidates for unit in GoldUnit.objects.filter(kind="generated", answer="no"))
+    # Only one that is being asked, since a changed number can make another sentence's right translation.
+    asked = GoldUnit.objects.filter(kind="generated", answer="no", leases__state="held")
+    is_decoy = any([translation] == unit.candidates for unit in asked)
     return "ocupada" not in translation and not is_decoy
 
 

@@ -56,7 +56,6 @@ def card(told: NoWork) -> Card:
         kept = _("What you have earned stays yours. If you also validate, you can go on with that.")
         return Card(_("Translating is stopped for now"), [STOPS[told.detail], kept], is_final=True)
     if told.other_work and told.reason == Reason.ALL_TAKEN:
-        # The usual message says that all their tasks are taken, which is so only in this role.
         return Card(_("No task of this kind just now"), [])
     title = TITLES.get(told.reason) or _("Nothing for you just now")
     details = [DETAILS[told.detail]] if told.detail in DETAILS else []

@@ -32,6 +32,8 @@ class QuizProgress:
     number: int
     size: int
     pay: int
+    # They failed the first narrowly, in a campaign that is short of people.
+    is_second: bool = False
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ _MESSAGES = {
         "them. What you have earned stays yours. The admin can review this."
     ),
     Reason.NO_QUIZ: _("There are too few quiz questions for you. The admin has been asked for more."),
-    Reason.PILOT_FULL: _("The pilot has all the translations that it needs. There will be more work at launch."),
+    Reason.PILOT_FULL: _("The pilot needs no more translations from you. There will be more work at launch."),
     Reason.BUDGET: _("The budget is used up, or is being kept to finish sentences that are under way."),
     Reason.ALL_TAKEN: _("All the tasks that you may do are taken. More appear as others work."),
     Reason.HELD_BACK: _("Workers with a stronger record here go first. There will be tasks for you when they pause."),
@@ -103,6 +105,7 @@ _MESSAGES = {
     Reason.STUDY_DONE: _("You have done all the work in this study. Thank you."),
     Reason.FINISHED: _("This campaign is finished. Thank you for your work."),
 }
+_OTHER_WORK = _("No task of this kind just now")
 
 
 @dataclass(frozen=True)
@@ -120,7 +123,8 @@ class NoWork:
 
     @property
     def message(self) -> str:
-        return str(_MESSAGES[self.reason])
+        is_elsewhere = self.other_work and self.reason == Reason.ALL_TAKEN
+        return str(_OTHER_WORK if is_elsewhere else _MESSAGES[self.reason])
 
 
 def question_of(lease: Lease) -> Question:
@@ -163,5 +167,7 @@ def _quiz_progress(lease: Lease) -> QuizProgress | None:
     if lease.kind != LeaseKind.QUESTION:
         return None
     campaign = lease.member.campaign
-    left = max(quiz.questions_left(campaign, standing.marks(lease.member, lease.role)), 1)
-    return QuizProgress(campaign.quiz_size - left + 1, campaign.quiz_size, quiz.price(campaign, lease.role))
+    record = standing.marks(lease.member, lease.role)
+    number = campaign.quiz_size - max(quiz.questions_left(campaign, record), 1) + 1
+    is_second = not all(mark.in_quiz for mark in record)
+    return QuizProgress(number, campaign.quiz_size, quiz.price(campaign, lease.role), is_second)

@@ -1,6 +1,6 @@
 """Sending a segment to the rankers. Callers hold the segment's lock."""
 
-from marketplace import queue, segments
+from marketplace import availability, queue, segments
 from marketplace.models import Campaign, Role, Segment, SegmentStatus, StandingStatus
 from marketplace.queue import Wanted
 from ranking import ballots
@@ -14,8 +14,7 @@ def has_rankers(campaign: Campaign) -> bool:
 
 def expects_rankers(campaign: Campaign) -> bool:
     """An invitation is enough, since rankers often join only once there is something to rank."""
-    invited = campaign.invitations.filter(revoked_at=None).values_list("roles", flat=True)
-    return has_rankers(campaign) or any(Role.RANKER in roles for roles in invited)
+    return has_rankers(campaign) or bool(availability.open_invitations(campaign, Role.RANKER))
 
 
 def ask(segment: Segment, candidates: list[Translation]) -> bool:

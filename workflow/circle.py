@@ -9,7 +9,6 @@ from django.db.models import QuerySet
 from marketplace import availability, clock, compiled, gold, queue
 from marketplace.models import Method, Policy, Role, SegmentStatus, Standing, StandingStatus
 from policies import workers
-from policies.votes.adaptive import MOST_VOTES
 from policies.workers import Estimate
 from translation.models import TranslationStatus
 from workflow import ratings
@@ -20,6 +19,8 @@ from workflow.models import Rating
 NEW_TRIAL_AFTER = timedelta(hours=12)
 # Only so many of the best are looked at, so that a lease costs the same in a crowd of any size.
 MOST_RIVALS = 20
+# With more segments under way, everyone judges first: some votes can come from nobody else, and ratings need them.
+MOST_AHEAD = 30
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Place:
     only_queued_before: datetime | None = None
     # The standings of those better workers, if they are so few that a task may be barred to them all.
     few_rivals: tuple[int, ...] = ()
+    # Held back on a doubt that only more answers can settle, either way. Tests do that at no risk to the corpus.
+    is_retested: bool = False
 
 
 def place_of(standing: Standing) -> Place:
@@ -47,7 +50,9 @@ def place_of(standing: Standing) -> Place:
     is_judged_by_votes = standing.role == Role.TRANSLATOR and campaign.method == Method.CYCLES
     if is_judged_by_votes and workers.is_needed(own, better_at_work=len(waits)):
         return Place(share)
-    return Place(share, clock.now() - max(waits.values()), tuple(waits) if len(waits) <= MOST_VOTES else ())
+    few_rivals = tuple(waits) if len(waits) <= queue.FEW else ()
+    is_retested = bool(usual) and standing.role == Role.VALIDATOR and own.has_lately_changed
+    return Place(share, clock.now() - max(waits.values()), few_rivals, is_retested)
 
 
 def most_needed_first(desk: Desk) -> list[Standing]:
@@ -61,14 +66,11 @@ def _translates_first(desk: Desk) -> bool:
     campaign, standing = desk.campaign, desk.standings.get(Role.TRANSLATOR)
     if not (standing and (own := _estimate(standing)) and own.evidence >= workers.TRIAL):
         return False
-    if standing.top_rating > workers.TRANSLATORS.clearly_better_above(own):  # type: ignore[attr-defined]
+    is_among_best = standing.top_rating <= workers.TRANSLATORS.clearly_better_above(own)  # type: ignore[attr-defined]
+    if not is_among_best or campaign.budget.under_way > MOST_AHEAD:
         return False
     others = _translators_below(campaign.pk, own.mean, availability.lately(campaign))
-    if not any(workers.TRANSLATORS.wait_behind(own.mean, Estimate(*other)) for other in others):
-        return False
-    # Some votes can come from nobody else.
-    overdue = clock.now() - timedelta(hours=campaign.patience_hours) / 2
-    return not any(queue.queued_before(other, overdue) for other in desk.standings.values() if other != standing)
+    return any(workers.TRANSLATORS.wait_behind(own.mean, Estimate(*other)) for other in others)
 
 
 @compiled.select

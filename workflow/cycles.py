@@ -12,6 +12,8 @@ from translation.models import Translation, TranslationStatus
 from workflow import ballots, panel, weighing
 
 _CONCLUSIONS = {Verdict.ACCEPT: TranslationStatus.ACCEPTED, Verdict.REJECT: TranslationStatus.REJECTED}
+# A validator who comes later is asked about these.
+_THIN = {Caveat.ONE_VOTE, Caveat.SAME_VALIDATORS}
 SKIPPED = (
     "Those who could take this segment have skipped it, which leaves nobody to translate it and have that checked. "
     "Invite someone else, translate it yourself, or drop it."
@@ -53,7 +55,7 @@ def advance(segment: Segment, translations: list[Translation]) -> None:
     if accepted := [translation for translation in translations if translation.status == TranslationStatus.ACCEPTED]:
         best = max(accepted, key=lambda translation: (translation.chosen, translation.confidence or 0))
         recording.choose(best)
-        is_thin = Caveat.ONE_VOTE in best.caveats.split() and panel.fewest_votes(segment.campaign) > 1
+        is_thin = not _THIN.isdisjoint(best.caveats.split()) and panel.fewest_votes(segment.campaign) > 1
         segments.move(segment, SegmentStatus.ACCEPTED, explanation=best.explanation, wants_people=is_thin)
     elif undecided := [translation for translation in pending if decisions[translation].verdict == Verdict.ASK]:
         nearest = min(undecided, key=lambda translation: (not translation.chosen, decisions[translation].more_votes))

@@ -1,6 +1,6 @@
 """What an answer to gold does to a worker's standing, and their standing to the segments they voted on."""
 
-from marketplace import compiled, leases
+from marketplace import availability, compiled, leases
 from marketplace import standing as records
 from marketplace.models import (
     GoldAnswer,
@@ -14,7 +14,7 @@ from marketplace.models import (
     StandingStatus,
 )
 from validation.votes import as_gold_answer
-from workflow import deciding, jobs, staffing
+from workflow import deciding, generated_gold, jobs, panel, staffing
 from workflow.desk import Desk
 
 
@@ -22,8 +22,24 @@ def grade(desk: Desk, lease: Lease, given: str) -> GoldAnswer:
     assert lease.gold_id
     unit, in_quiz = compiled.get(GoldUnit, lease.gold_id), lease.kind == LeaseKind.QUESTION
     answer = compiled.insert(GoldAnswer(member=desk.member, gold=unit, lease=lease, given=given, in_quiz=in_quiz))
+    if in_quiz and given != unit.answer:
+        _give_second_quiz(desk, lease.role)
     rescore(desk, lease.role)
     return answer
+
+
+def _give_second_quiz(desk: Desk, role: str) -> None:
+    """One in six who are right 85% of the time fail a quiz by chance, which a campaign with few people cannot afford.
+
+    Their first answers stay on their record, as tests.
+    """
+    campaign, record = desk.campaign, records.marks(desk.member, role)
+    if not generated_gold.applies_to(campaign, role) or not records.failed_narrowly(desk.standing(role), record):
+        return
+    own = availability.person_of(desk.member)
+    others = [person for person in availability.people(campaign, Role.VALIDATOR) if person != own]
+    if len(others) <= panel.fewest_votes(campaign) + 1:
+        desk.member.gold_answers.filter(in_quiz=True).exclude(gold__kind=GoldKind.CONTROL).update(in_quiz=False)
 
 
 def rescore(desk: Desk, role: str, *, after_correction: bool = False) -> None:

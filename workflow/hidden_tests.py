@@ -3,7 +3,7 @@
 from random import Random
 
 from marketplace import gold
-from marketplace.models import GOLD_FOR_ROLE, GoldKind, GoldUnit, Role, Standing, Task
+from marketplace.models import GOLD_FOR_ROLE, GoldKind, GoldUnit, Role, Standing, StandingStatus, Task
 from validation.votes import NO, YES
 from workflow import generated_gold
 
@@ -13,6 +13,8 @@ SHARE_AFTER_A_MISS, SHARE_AT_FIRST = 0.5, 0.25
 
 def draw(standing: Standing, share: float, instead_of: Task) -> GoldUnit | None:
     """A unit, `share` of the time. Yes is as likely as no, however lopsided the gold is."""
+    if standing.status != StandingStatus.TRUSTED:
+        return None
     campaign, chance = standing.member.campaign, gold.dice(standing)
     can_generate = standing.role == Role.VALIDATOR and generated_gold.applies_to(campaign, standing.role)
     due = standing.test_due if can_generate and share else ""

@@ -1,11 +1,12 @@
 """Why a worker gets no task, and whether one can still come."""
 
 from dataclasses import replace
+from datetime import datetime
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from marketplace import budget as budgets
-from marketplace import clock, queue, regions, segments
+from marketplace import clock, compiled, queue, regions, segments
 from marketplace.models import (
     UNSTARTED,
     Campaign,
@@ -84,17 +85,21 @@ def _as_things_stand(member: Member, told: NoWork) -> NoWork:
 def _is_moving(member: Member, buys_translations: bool, has_unstarted: bool) -> bool:
     """Whether someone can now do something that may lead to a task for this worker."""
     campaign = member.campaign
-    skipped = Lease.objects.filter(member=member, segment=OuterRef("segment"), state=LeaseState.SKIPPED)
-    may_concern_them = [] if has_unstarted else [~Exists(skipped)]
-    if campaign.leases.filter(*may_concern_them, state=LeaseState.HELD, expires_at__gt=clock.now()).exists():
+    # A segment that they have skipped never comes back to them, but it may free the money for a new one.
+    skipper = 0 if has_unstarted else member.pk
+    if _first_held(campaign.pk, skipper, clock.now()) or segments.any_in(campaign, SegmentStatus.SCORING):
         return True
-    if segments.any_in(campaign, SegmentStatus.SCORING) or deciding.is_unsettled(campaign):
+    roles = (role for role in Role if buys_translations or role != Role.TRANSLATOR)
+    if any(queue.any_reachable(campaign, role, skipper) and _can_pay(campaign, role) for role in roles):
         return True
-    return any(
-        queue.reachable(campaign, role).filter(*may_concern_them).exists()
-        for role in Role
-        if (buys_translations or role != Role.TRANSLATOR) and _can_pay(campaign, role)
-    )
+    return deciding.is_unsettled(campaign)
+
+
+@compiled.select
+def _first_held(campaign_id: int, skipper_id: int, now: datetime) -> QuerySet[Lease, int]:
+    skipped = Lease.objects.filter(member=skipper_id, segment=OuterRef("segment"), state=LeaseState.SKIPPED)
+    held = Lease.objects.filter(~Exists(skipped), campaign=campaign_id, state=LeaseState.HELD, expires_at__gt=now)
+    return held.values_list("pk", flat=True)[:1]
 
 
 def _can_pay(campaign: Campaign, role: str) -> bool:
@@ -104,6 +109,8 @@ def _can_pay(campaign: Campaign, role: str) -> bool:
 
 def _has_work(standing: Standing) -> bool:
     """As near as can be told without taking a task."""
+    if standing.member.leases.filter(role=standing.role, state=LeaseState.HELD, expires_at__gt=clock.now()).exists():
+        return True
     if closed_door(standing) or not (standing.available and _can_pay(standing.member.campaign, standing.role)):
         return False
     if standing.role != Role.TRANSLATOR:
@@ -112,4 +119,4 @@ def _has_work(standing: Standing) -> bool:
         return False
     if not (queue.from_head(standing) or starting.could_start(standing) or queue.second_try(standing)):
         return False
-    return not translator_limits.hindrance(standing)
+    return not (translator_limits.from_own_work(standing) or translator_limits.from_campaign(standing))

@@ -89,19 +89,24 @@ def _is_shut_out(standing: Standing, outcome: Lease | Reason) -> bool:
 
 def _lease_for(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Reason:
     campaign = desk.campaign
+    own_work = translator_limits.from_own_work(standing) if standing.role == Role.TRANSLATOR else None
+    if own_work == Reason.SUSPENDED:
+        return own_work
     is_examined = standing.status == StandingStatus.QUIZ and campaign.status != CampaignStatus.PILOT
     if is_examined and (question := quizzes.next_question(desk, standing, held)):
         return question
     if standing.role == Role.TRANSLATOR:
         if circle.has_full_share(standing):
             return Reason.SHARE
-        if hindrance := translator_limits.hindrance(standing):
+        if hindrance := own_work or translator_limits.from_campaign(standing):
             return hindrance
         if trials.applies_to(standing) and (
             trial := trials.lease(standing, spending.kept_for_work_under_way(campaign))
         ):
             return trial
     place = circle.place_of(standing)
+    if place.is_retested and (task := queue.from_head(standing)) and (test := _lease_test(standing, task, 1)):
+        return test
     if task := _left_to(standing, place) if place.only_queued_before else _find_task(standing):
         return _lease_task(standing, task, place.gold_share)
     return Reason.HELD_BACK if place.only_queued_before else Reason.ALL_TAKEN
@@ -112,7 +117,7 @@ def _left_to(standing: Standing, place: circle.Place) -> Task | None:
     assert place.only_queued_before
     task = queue.queued_before(standing, place.only_queued_before)
     if not task and place.few_rivals:
-        task = queue.left_by(standing, Standing.objects.filter(pk__in=place.few_rivals))
+        task = queue.left_by(standing, place.few_rivals)
     return task
 
 
@@ -131,24 +136,31 @@ def _find_task(standing: Standing) -> Task | None:
 
 
 def _lease_task(standing: Standing, task: Task, gold_share: float) -> Lease | Reason:
-    """The task, or a test in its place: tests are bought only while there is real work, and money to finish it."""
-    campaign, role = standing.member.campaign, standing.role
-    is_tested = standing.status == StandingStatus.TRUSTED
-    unit = hidden_tests.draw(standing, gold_share, task) if is_tested else None
-    price = campaign.price_for(role)
-    lease = None
-    if role == Role.TRANSLATOR:
-        # A translation that cannot be validated is money wasted.
-        keep = rules_of(campaign).least_cost(campaign) - price + spending.kept_for_votes(campaign, price)
-        if unit:
-            with_pair = price + campaign.gold_price_for(role)
-            lease = leases.take(standing, LeaseKind.TASK, with_pair, task=task, gold=unit, keep=keep)
-        lease = lease or leases.take(standing, LeaseKind.TASK, price, task=task, keep=keep)
-    else:
-        if unit:
-            lease = leases.take(
-                standing, LeaseKind.GOLD, price, gold=unit, keep=spending.kept_for_votes(campaign, price)
-            )
-        lease = lease or leases.take(standing, LeaseKind.TASK, price, task=task)
     standing.bookmark = task.queued_at
+    if standing.role == Role.TRANSLATOR:
+        lease = _lease_translation(standing, task, gold_share)
+    else:
+        price = standing.member.campaign.price_for(standing.role)
+        lease = _lease_test(standing, task, gold_share) or leases.take(standing, LeaseKind.TASK, price, task=task)
     return lease or Reason.BUDGET
+
+
+def _lease_test(standing: Standing, instead_of: Task, share: float) -> Lease | None:
+    """Tests are bought only while there is real work, and money to finish it."""
+    if not (unit := hidden_tests.draw(standing, share, instead_of)):
+        return None
+    campaign = standing.member.campaign
+    price = campaign.price_for(standing.role)
+    return leases.take(standing, LeaseKind.GOLD, price, gold=unit, keep=spending.kept_for_votes(campaign, price))
+
+
+def _lease_translation(standing: Standing, task: Task, gold_share: float) -> Lease | None:
+    campaign = standing.member.campaign
+    price = campaign.translation_price
+    # A translation that cannot be validated is money wasted.
+    keep = rules_of(campaign).least_cost(campaign) - price + spending.kept_for_votes(campaign, price)
+    if unit := hidden_tests.draw(standing, gold_share, task):
+        with_pair = price + campaign.gold_price_for(standing.role)
+        if lease := leases.take(standing, LeaseKind.TASK, with_pair, task=task, gold=unit, keep=keep):
+            return lease
+    return leases.take(standing, LeaseKind.TASK, price, task=task, keep=keep)

@@ -23,7 +23,7 @@ def next_question(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | 
         return None
     record = records.marks(desk.member, role)
     waiting = quiz.leases_in(held, role, LeaseKind.QUESTION)
-    has_begun = bool(waiting) or any(mark.in_quiz for mark in record)
+    has_begun = bool(waiting) or bool(record)
     questions = _Questions(standing, record, gold.dice(standing))
     if not has_begun and questions.are_generated and not questions.are_plenty:
         # The first translations are what the first quizzes are made from.
@@ -111,7 +111,7 @@ def _why_no_quiz(standing: Standing) -> Reason | None:
         # The money kept for work under way pays for a quiz only if that work needs another hand.
         is_affordable = budget.left - spending.kept_for_work_under_way(campaign) >= quiz.price(campaign, role)
         return None if is_affordable or queue.needs_newcomer(campaign, role) else Reason.BUDGET
-    if not segments.any_in(campaign, *UNSTARTED):
+    if not segments.any_in(campaign, *UNSTARTED) and standing.second_opinions_from is None:
         return Reason.ALL_TAKEN
     needed = quiz.price(campaign, role) + rules_of(campaign).least_cost(campaign)
     return None if budget.left >= needed else Reason.BUDGET

@@ -92,7 +92,8 @@ def _fewest_translators(campaign: Campaign) -> int:
 
 
 def _validator_gaps(campaign: Campaign, validators: list[Person], translators: list[Person]) -> list[Gap]:
-    if all(panel.suffice(campaign, validators, author) for author in translators or [None]):
+    authors: list[Person | None] = [*translators] or [None]
+    if all(panel.suffice(campaign, validators, author) for author in authors):
         return []
     message = (
         f"Besides its translator, a translation needs one person from your team or "

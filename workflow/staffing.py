@@ -66,7 +66,7 @@ def take_up_stuck(campaign: Campaign) -> bool:
 
 
 def second_opinion(standing: Standing) -> Task | None:
-    """Open a segment that was accepted on one vote, before this validator came.
+    """Open a segment that was accepted on one vote or by a usual pair, before this validator came.
 
     One at a time and only as they ask, so that someone who joins and never works takes nothing out of the corpus.
     """

@@ -29,11 +29,8 @@ ON_TRUST = 10
 LATEST = junk.REJECTED_RUN[True] + ON_TRUST
 
 
-def hindrance(standing: Standing) -> Reason | None:
-    """It suspends a stranger whose latest work calls for that."""
+def from_campaign(standing: Standing) -> Reason | None:
     campaign = standing.member.campaign
-    if not standing.member.team and (own := _from_own_work(standing)):
-        return own
     if campaign.status == CampaignStatus.PILOT:
         return _in_pilot(standing)
     if campaign.method != Method.CYCLES:
@@ -49,7 +46,10 @@ def hindrance(standing: Standing) -> Reason | None:
     return None
 
 
-def _from_own_work(standing: Standing) -> Reason | None:
+def from_own_work(standing: Standing) -> Reason | None:
+    """It suspends a stranger whose latest work calls for that."""
+    if standing.member.team:
+        return None
     campaign = standing.member.campaign
     since = standing.restored_at or campaign.created_at
     latest = [facts for written_at, *facts in _latest(standing.member_id) if written_at >= since]

@@ -89,7 +89,7 @@ class _Poll:
         known = [Person(vote.voter, vote.is_team) for vote in self.votes] + [Person(voter, False) for voter in able]
         if panel.suffice(campaign, known, None):
             return len(able)
-        author = translation.member and availability.person_of(translation.member)
+        author = availability.person_of(translation.member) if translation.member else None
         return len(able) if panel.suffice(campaign, panel.validators(campaign), author) else None
 
 
@@ -142,14 +142,15 @@ def _adaptive(poll: _Poll, voters_left: int | None) -> Decision:
     pair = {vote.member for vote in poll.votes if not vote.is_team} & set(poll.author.usual_pair or ())
     heard = {cast.voter for cast in as_one_voice([Cast(vote.member, vote.is_yes, 0) for vote in poll.votes], pair)}
     has_pair = len(heard) < len(poll.votes)
-    # With nobody left to ask, the usual pair have to be believed.
-    counted = [vote.rated for vote in poll.votes if voters_left == 0 or vote.member in heard]
+    # With nobody left to ask and nobody against them, the usual pair have to be believed.
+    is_believed = voters_left == 0 and all(vote.is_yes for vote in poll.votes)
+    counted = [vote.rated for vote in poll.votes if is_believed or vote.member in heard]
     decision = adaptive.decide(
         prior, counted, crowd, terms, adaptive.MOST_VOTES if voters_left is None else voters_left
     )
     if not has_pair:
         return decision
-    note, caveats = (PAIR_UNCHECKED, (Caveat.SAME_VALIDATORS,)) if voters_left == 0 else (PAIR_AS_ONE, ())
+    note, caveats = (PAIR_UNCHECKED, (Caveat.SAME_VALIDATORS,)) if is_believed else (PAIR_AS_ONE, ())
     return replace(decision, explanation=f"{decision.explanation} {note}", caveats=decision.caveats + caveats)
 
 

@@ -6,7 +6,7 @@ from marketplace.errors import Refused
 from marketplace.models import Action, Member, Standing, StandingStatus, Suspension, User
 from marketplace.transactions import transactional
 from marketplace.typed import MAX_REASON, storable
-from workflow import grading, staffing
+from workflow import grading, jobs, staffing
 from workflow.desk import Desk
 from workflow.quality import filtering
 
@@ -44,9 +44,9 @@ def set_team(member: Member, is_team: bool, actor: User | None = None) -> None:
         people.vouch_for(desk.member, actor)
         desk.member.standings.update(scanned_at=None)
         filtering.let_back(desk.member, actor)
+        jobs.request(staffing.review, desk.campaign.pk)
     else:
-        Member.objects.filter(pk=member.pk).update(team=False)
-        events.log(desk.campaign, Action.TEAM_CHANGED, actor, member=desk.member, team=False)
+        people.stop_vouching_for(desk.member, actor)
 
 
 @transactional

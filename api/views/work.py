@@ -28,6 +28,7 @@ class QuizSerializer(Shape):
     number = serializers.IntegerField()
     size = serializers.IntegerField()
     pay = Money(help_text="For passing the whole quiz.")
+    is_second = serializers.BooleanField(help_text="One more try, after failing narrowly where people are few.")
 
 
 class TermSerializer(Shape):

@@ -163,6 +163,14 @@ class Migration(migrations.Migration):
                 name="segment_wants_people",
             ),
         ),
+        migrations.AddIndex(
+            model_name="goldanswer",
+            index=models.Index(
+                condition=models.Q(("contest_closed_at", None), ("contested_at__isnull", False)),
+                fields=["contested_at"],
+                name="open_contests",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="invitation",
             constraint=models.CheckConstraint(

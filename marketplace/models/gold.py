@@ -82,3 +82,10 @@ class GoldAnswer(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="gold_answered_once", fields=["member", "gold"])]
+        indexes = [
+            models.Index(
+                name="open_contests",
+                fields=["contested_at"],
+                condition=models.Q(contested_at__isnull=False, contest_closed_at=None),
+            )
+        ]

@@ -122,7 +122,7 @@ class Standing(models.Model):
     leased_at = models.DateTimeField(null=True, blank=True)
     # False once no segment should wait for them, until they next ask for work and may have it.
     available = models.BooleanField(default=True)
-    # How far, by id, they have got through the segments that were accepted on one vote. Empty at the end.
+    # How far, by id, they have got through the segments that want a second opinion. Empty at the end.
     second_opinions_from = models.BigIntegerField(null=True, blank=True)
 
     # Their place in the queue, and when they last read it from its head: see `marketplace.queue`.

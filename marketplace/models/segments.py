@@ -49,7 +49,7 @@ class Segment(models.Model):
     calibration = models.BooleanField(default=False, db_default=False)
     # What it ran short of, if it had to make do with fewer translations than it wanted.
     shortfall = models.CharField(max_length=12, choices=Shortfall, blank=True, db_default="", default="")
-    # Accepted on one vote, or stuck, for lack of people. Someone new takes it further.
+    # Accepted on thin grounds, or stuck, for lack of people. Someone new takes it further.
     wants_people = models.BooleanField(default=False, db_default=False)
     # Cycles used up before the admin last reopened it.
     cycles_forgiven = models.PositiveSmallIntegerField(default=0)

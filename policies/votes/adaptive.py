@@ -50,7 +50,8 @@ def decide(
     state = f"at {percent(chance)} after {counted(len(votes))}"
     yes_lacking = FEWEST_YES - sum(vote.is_yes and vote.by.is_telling for vote in votes)
     # However poor the prior, it takes a person's no to turn work down.
-    is_unfaulted = any(vote.is_yes for vote in votes) and all(vote.is_yes or not vote.by.is_telling for vote in votes)
+    noes = [vote for vote in votes if not vote.is_yes]
+    is_unfaulted = 2 * len(noes) <= len(votes) and not any(vote.by.is_telling for vote in noes)
     costs = _costs(crowd.good_share, crowd.unclear_share, crowd.misleading_share, crowd.usual_voter, terms)
     verdict = _Outlook(*chances_by_look(prior, votes, crowd), costs, yes_lacking, to_go).best(0, 0)[1]
     if verdict == Verdict.REJECT and is_unfaulted:

@@ -93,7 +93,7 @@ def without_echoes(cases: Collection[Case], pairs: Mapping[Hashable, frozenset[H
 
 
 def passed_by_friends(cases: Mapping[int, Case], pairs: Mapping[Hashable, frozenset[Hashable]]) -> list[int]:
-    """Cases that only a usual pair has seen, where others who checked that pair's approvals mostly said no."""
+    """Cases that only a usual pair has approved, where others who checked that pair's approvals mostly said no."""
     unchecked = defaultdict(list)
     checks: Counter[tuple[Hashable, bool]] = Counter()
     for key, case in cases.items():
@@ -101,7 +101,7 @@ def passed_by_friends(cases: Mapping[int, Case], pairs: Mapping[Hashable, frozen
         if pair and pair <= {vote.voter for vote in case.votes if vote.is_yes}:
             others = [vote.is_yes for vote in case.votes if vote.voter not in pair]
             checks.update((case.author, is_yes) for is_yes in others)
-            if not others:
+            if not any(others):
                 unchecked[case.author].append(key)
     exposed = [author for author in unchecked if checks[author, False] >= max(PAIR_APPROVALS, checks[author, True])]
     return [key for author in exposed for key in unchecked[author]]

@@ -12,17 +12,17 @@ from marketplace.models import Role, Standing
 from tests.lab.pairs import make_pairs
 from translation.models import Translation
 from validation.models import Vote
-from workflow import audit
+from workflow import audit, workers
 
 pytestmark = [pytest.mark.sqlite, pytest.mark.django_db]
 STAR = Skill(1, 1, 1)
 
 
-@pytest.fixture
-def rehearse():
+@pytest.fixture(params=[1, 2, 3, 4])
+def rehearse(request):
     with clock.virtual() as time:
         yield lambda crowd, segments, **settings: Rehearsal(
-            Plan(make_pairs(50 + segments), crowd, seed=1, settings=settings), time
+            Plan(make_pairs(50 + segments), crowd, seed=request.param, settings=settings), time
         )
     assert not audit.faults()
 
@@ -48,7 +48,7 @@ def test_only_weak_workers(rehearse):
     figures = run(rehearse([Skill(0.45, 0.85, 0.85)] * 10, segments=40))
     assert figures["accepted"] + figures["stuck"] == 40
     # What it cannot be sure of goes to the admin, and not into the corpus.
-    assert figures["accepted"] >= 30
+    assert figures["accepted"] >= 36
     assert figures["precision"] >= 0.95
     assert figures["votes"] / figures["translations"] < 3.5
 
@@ -84,7 +84,7 @@ def test_a_worker_turns_careless_after_earning_trust(rehearse, everyone_stays):
     assert authors.count(turncoat.user.pk) <= 25
     ratings = standings.exclude(status="suspended").values_list("rating__mean", flat=True)
     assert max(ratings, default=0) < 0.7
-    assert Vote.objects.filter(standing__in=standings, created_at__gt=turned_at).count() <= 50
+    assert Vote.objects.filter(standing__in=standings, created_at__gt=turned_at).count() <= 25
     assert figures["accepted"] == 220
     assert figures["precision"] >= 0.97
 
@@ -103,9 +103,12 @@ def test_two_validators_approve_all_the_work_of_one_translator(rehearse, everyon
             status="suspended", suspension="admin"
         )
     cheat.translate = lambda source: rehearsal.phrasebook.references[source].replace("dentro de", "antes de")
+    for honest in with_skill(rehearsal, CAREFUL):
+        for standing in Standing.objects.filter(member__user=honest.user):
+            workers.restore(standing)
     everyone, rehearsal.workers = rehearsal.workers, [cheat, *with_skill(rehearsal, friend_skill)]
     run(rehearsal)
-    assert 3 <= written.filter(chosen=True).count() <= 6
+    assert written.filter(votes__is_yes=True).count() >= 6 >= written.filter(chosen=True).count()
 
     rehearsal.workers, rehearsal.shifts.last_answer_at = everyone, clock.now()
     del rehearsal.progress
