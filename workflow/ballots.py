@@ -26,7 +26,10 @@ def ask(segment: Segment, candidates: list[Translation]) -> bool:
     lacking = segment.campaign.ballots_wanted - ballots.count(slate)
     if slate.closed or lacking <= 0:
         return False
-    if queue.nobody_will_answer(segment, wanted := Wanted(Role.RANKER, slate.pk, lacking)):
+    campaign, wanted = segment.campaign, Wanted(Role.RANKER, slate.pk, lacking)
+    # An admin who wants everything ranked may not have invited the rankers yet.
+    is_early = campaign.rank_every_segment and not campaign.standings.filter(role=Role.RANKER).exists()
+    if not is_early and queue.nobody_will_answer(segment, wanted):
         segment.slates.filter(pk=slate.pk).update(closed=True)
         return False
     segments.move(segment, SegmentStatus.RANKING, wanted)

@@ -93,6 +93,9 @@ class Material:
             found += [Candidate(unit.source, unit.candidates[0], unit.context, None) for unit in right[:REACH]]
         return cls(member, found)
 
+    def without(self, segment_id: int) -> "Material":
+        return Material(self.member, [one for one in self.candidates if one.segment_id != segment_id])
+
     @property
     def is_plenty(self) -> bool:
         return len({candidate.source for candidate in self.candidates}) >= ENOUGH_ORIGINALS

@@ -34,7 +34,9 @@ def _gold_or_generated(standing: Standing, answer: str, instead_of: Task, chance
     """Half of each while the gold lasts: an admin's wrong answers can be subtler, and ours cannot be learnt."""
 
     def generated() -> GoldUnit | None:
-        return generated_gold.Material.near(standing.member, instead_of.segment_id).unit(answer, chance)
+        # The task that it stands in for comes next, and one sentence twice running would give the test away.
+        near = generated_gold.Material.near(standing.member, instead_of.segment_id)
+        return near.without(instead_of.segment_id).unit(answer, chance)
 
     if chance.random() < 0.5:
         return gold.draw(standing, answer, chance) or generated()

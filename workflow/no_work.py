@@ -5,8 +5,8 @@ from datetime import datetime
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from marketplace import availability, clock, compiled, queue, regions, segments
 from marketplace import budget as budgets
-from marketplace import clock, compiled, queue, regions, segments
 from marketplace.models import (
     UNSTARTED,
     Campaign,
@@ -72,7 +72,9 @@ def _as_things_stand(member: Member, told: NoWork) -> NoWork:
     if told.reason == Reason.ALL_TAKEN and would_start and not can_start:
         told = replace(told, reason=Reason.BUDGET)
     others_can_start = can_start and (is_staffed or is_idle) and told.reason in (Reason.ALL_TAKEN, Reason.HELD_BACK)
-    if others_can_start or _is_moving(member, is_staffed and told.reason != Reason.NO_VALIDATORS, has_unstarted):
+    if (others_can_start and _has_starters(campaign)) or _is_moving(
+        member, is_staffed and told.reason != Reason.NO_VALIDATORS, has_unstarted
+    ):
         return replace(told, may_come=True)
     if told.reason in (Reason.BUDGET, Reason.NO_VALIDATORS):
         return told
@@ -80,6 +82,12 @@ def _as_things_stand(member: Member, told: NoWork) -> NoWork:
     return replace(
         told, reason=Reason.BUDGET if is_broke else Reason.NOTHING_LEFT if is_staffed else Reason.NO_VALIDATORS
     )
+
+
+def _has_starters(campaign: Campaign) -> bool:
+    if availability.people(campaign, Role.TRANSLATOR, 1) or segments.any_in(campaign, SegmentStatus.READY):
+        return True
+    return availability.expects_more(campaign, Role.TRANSLATOR)
 
 
 def _is_moving(member: Member, buys_translations: bool, has_unstarted: bool) -> bool:

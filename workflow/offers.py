@@ -4,7 +4,8 @@ from dataclasses import replace
 from datetime import timedelta
 
 from marketplace import availability, clock, compiled, leases, queue, regions
-from marketplace.models import CampaignStatus, Lease, LeaseKind, Role, Standing, StandingStatus, Task
+from marketplace import standing as records
+from marketplace.models import CampaignStatus, Lease, LeaseKind, Role, Standing, StandingStatus, Suspension, Task
 from workflow import circle, hidden_tests, no_work, quizzes, spending, staffing, starting, translator_limits
 from workflow.assignments import Assignment, NoWork, Reason, show
 from workflow.desk import Desk
@@ -90,8 +91,9 @@ def _is_shut_out(standing: Standing, outcome: Lease | Reason) -> bool:
 def _lease_for(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Reason:
     campaign = desk.campaign
     own_work = translator_limits.from_own_work(standing) if standing.role == Role.TRANSLATOR else None
-    if own_work == Reason.SUSPENDED:
-        return own_work
+    if isinstance(own_work, Suspension):
+        records.suspend(standing, own_work)
+        return Reason.SUSPENDED
     is_examined = standing.status == StandingStatus.QUIZ and campaign.status != CampaignStatus.PILOT
     if is_examined and (question := quizzes.next_question(desk, standing, held)):
         return question

@@ -6,8 +6,9 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from marketplace import availability, clock, compiled
-from marketplace import standing as records
+from marketplace.availability import Person
 from marketplace.models import (
+    Campaign,
     CampaignStatus,
     LeaseKind,
     LeaseState,
@@ -35,19 +36,25 @@ def from_campaign(standing: Standing) -> Reason | None:
         return _in_pilot(standing)
     if campaign.method != Method.CYCLES:
         return None
-    if not panel.suffice(campaign, panel.validators(campaign), availability.person_of(standing.member)):
-        is_expected = standing.member.team and availability.places_unfilled(campaign, Role.VALIDATOR)
-        most = campaign.pilot_size if is_expected else ON_TRUST
-        if spending.awaiting_votes(campaign, most) >= most:
-            return Reason.NO_VALIDATORS
+    if lacks_validators(campaign, availability.person_of(standing.member)):
+        return Reason.NO_VALIDATORS
     is_untested = standing.status == StandingStatus.QUIZ
     if is_untested and spending.awaiting_votes(campaign, campaign.pilot_size) >= campaign.pilot_size:
         return Reason.AWAITING_VOTES
     return None
 
 
-def from_own_work(standing: Standing) -> Reason | None:
-    """It suspends a stranger whose latest work calls for that."""
+def lacks_validators(campaign: Campaign, author: Person | None) -> bool:
+    """Whether too few could check this translator's work, and as much has been bought on trust as may be."""
+    if panel.suffice(campaign, panel.validators(campaign), author):
+        return False
+    is_expected = author and author.is_team and availability.places_unfilled(campaign, Role.VALIDATOR)
+    most = campaign.pilot_size if is_expected else ON_TRUST
+    return spending.awaiting_votes(campaign, most) >= most
+
+
+def from_own_work(standing: Standing) -> Suspension | Reason | None:
+    """What a stranger's latest translations call for: that they be stopped, or wait until those have been judged."""
     if standing.member.team:
         return None
     campaign = standing.member.campaign
@@ -59,13 +66,13 @@ def from_own_work(standing: Standing) -> Reason | None:
     are_rejected = [status == TranslationStatus.REJECTED for status in statuses if status != TranslationStatus.PENDING]
     # Once the admin has looked and let them go on, the checks may simply be wrong about this language.
     if not standing.restored_at and junk.ends_in_run(are_junk, junk.JUNK_RUN[is_proven]):
-        records.suspend(standing, Suspension.CHECKS)
-    elif junk.ends_in_run(are_rejected, junk.REJECTED_RUN[is_proven]):
-        records.suspend(standing, Suspension.REJECTIONS)
-    elif campaign.method == Method.CYCLES and campaign.status != CampaignStatus.PILOT and not is_proven:
-        counted = sum(status == TranslationStatus.REJECTED or is_open for status, _checks, is_open in latest)
-        return Reason.AWAITING_VOTES if counted >= ON_TRUST else None
-    return Reason.SUSPENDED if standing.status == StandingStatus.SUSPENDED else None
+        return Suspension.CHECKS
+    if junk.ends_in_run(are_rejected, junk.REJECTED_RUN[is_proven]):
+        return Suspension.REJECTIONS
+    if is_proven or campaign.method != Method.CYCLES or campaign.status == CampaignStatus.PILOT:
+        return None
+    on_trust = sum(status == TranslationStatus.REJECTED or is_open for status, _checks, is_open in latest)
+    return Reason.AWAITING_VOTES if on_trust >= ON_TRUST else None
 
 
 @compiled.select

@@ -3,11 +3,12 @@
 import logging
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from random import Random
 
 from django.db import close_old_connections
+from django.db.models import QuerySet
 
 from lab.demo import cast, texts
 from lab.simulation.crowd import SimulatedWorker
@@ -53,16 +54,16 @@ class Office:
     def tick(self) -> None:
         for worker in [worker for worker, in_hand in self.busy.items() if in_hand.ready_at <= clock.now()]:
             self._finish(worker, self.busy.pop(worker).task)
-        if self._visitor_is_waiting():
+        if self._visitors_waiting().exists():
             self._start(Role.VALIDATOR, how_many=3)
         elif self.chance.random() < LEISURELY:
             self._start(Role.VALIDATOR)
         if self._needs_translations():
             self._start(Role.TRANSLATOR)
 
-    def _visitor_is_waiting(self) -> bool:
+    def _visitors_waiting(self) -> QuerySet[Translation]:
         pending = Translation.objects.filter(segment__campaign=self.campaign, status=TranslationStatus.PENDING)
-        return pending.exclude(member__user__username__in=cast.COWORKERS).exists()
+        return pending.exclude(member__user__username__in=cast.COWORKERS)
 
     def _needs_translations(self) -> bool:
         segments = self.campaign.segments
@@ -86,6 +87,9 @@ class Office:
         # They can be too late, as a person can.
         with suppress(Refused):
             if texts.is_known(task.source):
-                work.submit(worker.user, self.campaign.pk, task.lease, worker.answer(task))
+                # A slip on the visitor's own sentence would look like a fault in the platform.
+                is_visitors = self._visitors_waiting().filter(text__in=task.candidates).exists()
+                answer = (replace(worker, skill=cast.FLAWLESS) if is_visitors else worker).answer(task)
+                work.submit(worker.user, self.campaign.pk, task.lease, answer)
             else:
                 work.skip(worker.user, self.campaign.pk, task.lease)

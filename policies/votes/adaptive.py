@@ -13,11 +13,11 @@ from policies.votes.decision import FEWEST_YES, Caveat, Decision, Verdict, count
 
 DEFAULT_PRECISION = 0.9
 # Strangers are held to this share of the doubt that is allowed. It is what the paper's precision takes on real votes.
-STRANGERS_DOUBT = 0.3
+STRANGERS_DOUBT = 0.25
 MOST_VOTES = 8
 VOTES_PER_TRANSLATION = 2.5
 # A wrong translation costs this many new starts, over the doubt that is allowed.
-WRONG_IN_STARTS = 0.45
+WRONG_IN_STARTS = 0.4
 # People err together, so votes show only so much. No setting makes a wrong translation cost more new starts than this.
 MOST_STARTS = 25
 
@@ -53,9 +53,11 @@ def decide(
     noes = [vote for vote in votes if not vote.is_yes]
     is_unfaulted = 2 * len(noes) <= len(votes) and not any(vote.by.is_telling for vote in noes)
     costs = _costs(crowd.good_share, crowd.unclear_share, crowd.misleading_share, crowd.usual_voter, terms)
-    verdict = _Outlook(*chances_by_look(prior, votes, crowd), costs, yes_lacking, to_go).best(0, 0)[1]
-    if verdict == Verdict.REJECT and is_unfaulted:
-        verdict = Verdict.ASK if to_go else Verdict.ACCEPT
+    outlook = _Outlook(*chances_by_look(prior, votes, crowd), costs, yes_lacking, to_go)
+    verdict = outlook.best(0, 0)[1]
+    if verdict != Verdict.ACCEPT and is_unfaulted:
+        adds_enough = yes_lacking > 0 or chance < 0.5 or (outlook.chances(1, 0)[0] - chance) * costs.wrong > 1
+        verdict = Verdict.ASK if to_go and adds_enough else Verdict.ACCEPT
 
     if verdict == Verdict.ASK:
         return Decision(Verdict.ASK, chance, f"Waiting for a vote, {state}.", more_votes=1)

@@ -82,7 +82,7 @@ def test_nobody_ranks_their_own_translation_or_one_slate_twice():
     author.translate("mía")
     write(campaign, *TEXTS[:3])
     other.pick("mía")
-    assert author.next().reason == other.next().reason == Reason.ALL_TAKEN
+    assert author.next().reason == other.next().reason == Reason.NOTHING_LEFT
 
 
 def test_the_audit_finds_a_ballot_on_ones_own_translation():

@@ -8,7 +8,7 @@ from tests.best_of.crowd import TRUTH, Translator, best_of, chosen, team, tend, 
 from tests.world import Worker
 from translation import recording
 from translation.models import Origin
-from workflow import campaigns, jobs, readiness, rulings
+from workflow import campaigns, jobs, readiness, rulings, workers
 from workflow.assignments import Reason
 from workflow.quality import status
 
@@ -74,7 +74,7 @@ def test_two_translators_finish_once_patience_runs_out():
 def test_a_weekend_is_waited_out_but_not_for_ever():
     with clock.virtual() as time:
         campaign = best_of()
-        Worker(campaign, Role.TRANSLATOR)
+        workers.restore(Worker(campaign, Role.TRANSLATOR).standing())
         write(campaign, "uno")
         time.advance(timedelta(days=3))
         tend(campaign)
@@ -84,7 +84,7 @@ def test_a_weekend_is_waited_out_but_not_for_ever():
         assert only(campaign).status == "accepted"
 
 
-def test_a_pause_uses_up_no_patience_and_an_untranslated_segment_keeps_waiting():
+def test_a_pause_uses_up_no_patience_and_a_segment_that_all_skipped_goes_to_the_admin():
     with clock.virtual() as time:
         campaign = best_of(segments=2)
         worker = Worker(campaign, Role.TRANSLATOR)
@@ -97,7 +97,7 @@ def test_a_pause_uses_up_no_patience_and_an_untranslated_segment_keeps_waiting()
         assert not campaign.segments.filter(status="accepted").exists()
         time.advance(timedelta(days=2))
         tend(campaign)
-        assert list(campaign.segments.order_by("pk").values_list("status", flat=True)) == ["accepted", "translating"]
+        assert list(campaign.segments.order_by("pk").values_list("status", flat=True)) == ["accepted", "stuck"]
 
 
 def test_the_last_money_leaves_accepted_segments():

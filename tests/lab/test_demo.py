@@ -33,7 +33,8 @@ def test_a_visitor_joins_a_week_of_history_and_watches_their_translation_be_judg
     visitor = User.objects.get(username=cast.VISITOR["translator"])
     office = Office(campaign, Random(0))
     with clock.virtual() as time:
-        for write, verdict in ((texts.reference_for, "accepted"), (lambda source: "Qué bonito día.", "rejected")):
+        right, wrong = lambda source: texts.reference_for(source).rstrip(".?") + "!", lambda source: "Qué bonito día."
+        for write, verdict in ((right, "accepted"), (wrong, "rejected")):
             task = work.next_task(visitor, campaign.pk, Role.TRANSLATOR)
             assert isinstance(task, Assignment) and not task.quiz
             is_yes = task.pair and office.workers[0].phrasebook.is_right(task.pair.source, task.pair.translation)

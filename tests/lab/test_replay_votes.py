@@ -45,19 +45,20 @@ def as_csv(votes):
     return "answer,item,worker,vote\n" + "".join(f"{answer},{','.join(row)}\n" for answer, row in votes.items())
 
 
-def test_adaptive_matches_fixed_on_half_the_votes(replay, recording):
+def test_adaptive_matches_the_papers_precision_for_less(replay, recording):
     votes, known, truths = recording
     fixed, adaptive = (replay(as_csv(votes), known, "--policy", policy) for policy in ("fixed", "adaptive"))
     assert len(fixed) == len(adaptive) == 200
 
-    def accuracy(results):
-        return fmean(result == truths[item] for item, (result, _) in results.items())
+    def precision(results):
+        return fmean(truths[item] == "yes" for item, (result, _) in results.items() if result == "yes")
 
     def cost(results):
-        return fmean(len(bought) for _, bought in results.values())
+        """Of one accepted item, in votes, where a translation costs five."""
+        return sum(5 + len(bought) for _, bought in results.values()) / sum(one == "yes" for one, _ in results.values())
 
-    assert cost(adaptive) < cost(fixed) / 2
-    assert accuracy(adaptive) > max(accuracy(fixed) - 0.03, 0.95)
+    assert cost(adaptive) < 0.72 * cost(fixed)
+    assert precision(adaptive) >= max(precision(fixed) - 0.005, 0.98)
     for result, bought in adaptive.values():
         assert result == "no" or sum(votes[answer][2] == "yes" for answer in bought) >= 2
 
@@ -73,10 +74,22 @@ def test_votes_that_were_not_bought_change_nothing(replay, recording, policy):
     assert replay(as_csv(flipped), known, "--policy", policy) == results
 
 
-def test_fixed_takes_the_first_five_who_passed_the_gold(replay):
+@pytest.mark.parametrize(("fifth", "result"), [("yes", "yes"), ("no", "no")])
+def test_fixed_is_the_papers_rule_on_the_first_five_who_passed_the_gold(replay, fifth, result):
     answers = "answer,item,worker,vote\ng,1,sloppy,no\ns,2,sloppy,no\n"
-    answers += "".join(f"a{n},2,w{n},{vote}\n" for n, vote in enumerate(["yes", "no", "yes", "no", "yes", "no"]))
-    assert replay(answers, KNOWN, "--policy", "fixed") == {"2": ("yes", ["a0", "a1", "a2", "a3", "a4"])}
+    answers += "".join(f"a{n},2,w{n},{vote}\n" for n, vote in enumerate([*["yes"] * 4, fifth, "no"]))
+    assert replay(answers, KNOWN, "--policy", "fixed") == {"2": (result, ["a0", "a1", "a2", "a3", "a4"])}
+
+
+def test_one_vote_is_no_yes(replay):
+    assert replay("answer,item,worker,vote\na,1,w,yes\nb,2,w,yes\n", KNOWN) == {"2": ("no", ["b"])}
+
+
+def test_no_setting_of_the_precision_is_a_cliff(replay, recording):
+    votes, known, _ = recording
+    usual, highest = (replay(as_csv(votes), known, "--precision", wanted) for wanted in ("0.9", "0.999"))
+    accepted = [sum(result == "yes" for result, _ in results.values()) for results in (usual, highest)]
+    assert accepted[1] > 0.8 * accepted[0]
 
 
 def test_a_file_from_a_spreadsheet_reads_as_a_clean_one(replay):

@@ -46,6 +46,14 @@ def test_fixed_buys_five_votes_a_translation_and_adaptive_spends_less(pairs_file
 
 
 @pytest.mark.django_db
+@pytest.mark.parametrize("crowd", [["--team"], ["--team", "--turns"], ["--gold", "0"]])
+def test_three_people_need_no_gold(pairs_file, crowd):
+    figures = json.loads(simulate(pairs_file, "--workers", "3:90:100", *crowd, "--json"))
+    assert (figures["segments"], figures["accepted"], figures["precision"]) == (27, 27, 1)
+    assert figures["quizzes"] == (0 if "--team" in crowd else 0.06)
+
+
+@pytest.mark.django_db
 def test_a_seed_repeats_its_run(pairs_file):
     first, again, other = (simulate(pairs_file, *SMALL, "--seed", seed) for seed in (3, 3, 4))
     assert first == again != other
@@ -63,7 +71,6 @@ def test_a_small_budget_stops_the_run_with_finished_segments(pairs_file):
     ("arguments", "message"),
     [
         ([], "27 pairs, and the first 50 become gold"),
-        (["--gold", "4"], "quiz needs 10 gold units"),
         (["--workers", "5:90"], "COUNT:TRANSLATIONS:VOTES"),
         (["--workers", "5:190:90"], "from 0 to 100"),
         (["--budget", "lots"], "not an amount"),

@@ -5,9 +5,9 @@ from statistics import fmean
 import pytest
 
 from policies.votes import adaptive, fixed
-from policies.votes.cases import Case, Cast, as_one_voice, passed_by_friends, usual_pairs
+from policies.votes.cases import Case, Cast, as_one_voice, passed_by_friends, usual_pairs, without_echoes
 from policies.votes.chance import Crowd, RatedVote, Signs, Validator, after_votes, before_votes
-from policies.votes.decision import Verdict, percent
+from policies.votes.decision import Caveat, Verdict, percent
 from policies.votes.learning import learn
 from validation.confidence import WeightedVote
 
@@ -15,8 +15,8 @@ GOOD = Validator(0.95, 0.95)
 YES, NO = RatedVote(True, GOOD), RatedVote(False, GOOD)
 
 
-def decide(prior, votes, **terms):
-    return adaptive.decide(prior, votes, Crowd(), adaptive.Terms(**terms))
+def decide(prior, votes, left=adaptive.MOST_VOTES, **terms):
+    return adaptive.decide(prior, votes, Crowd(), adaptive.Terms(**terms), left)
 
 
 def test_fixed_waits_for_all_its_votes_and_needs_strictly_more_than_its_share():
@@ -26,9 +26,22 @@ def test_fixed_waits_for_all_its_votes_and_needs_strictly_more_than_its_share():
     assert fixed.decide([yes] * 5, 5, 80).explanation == "Accepted at 100% after 5 votes."
 
 
+def test_fixed_decides_on_what_there_is_when_nobody_is_left():
+    yes = WeightedVote(True, Fraction(9, 10))
+    assert fixed.decide([yes] * 2, 5, 80, voters_left=1).more_votes == 1
+    decision = fixed.decide([yes] * 2, 5, 80, voters_left=0)
+    assert (decision.verdict, decision.caveats) == (Verdict.ACCEPT, (Caveat.FEWER_VOTES,))
+
+
 def test_two_good_yes_votes_accept_and_say_so():
     assert decide(0.9, [YES]).verdict == Verdict.ASK
     assert decide(0.9, [YES, YES]).explanation == "Accepted at 99.7% after 2 votes."
+
+
+def test_strangers_are_asked_for_more_than_a_team():
+    votes = [RatedVote(True, Validator(0.85, 0.85))] * 2
+    assert decide(0.6, votes).verdict == Verdict.ASK
+    assert decide(0.6, votes, is_team=True).verdict == Verdict.ACCEPT
 
 
 def test_one_no_is_enough_against_a_weak_translator_but_not_a_strong_one():
@@ -36,34 +49,52 @@ def test_one_no_is_enough_against_a_weak_translator_but_not_a_strong_one():
     assert decide(0.9, [NO]).verdict == Verdict.ASK
 
 
+def test_no_vote_is_bought_that_could_not_change_the_outcome():
+    assert decide(0.9, [NO], left=1).verdict == Verdict.REJECT
+
+
 def test_dear_translations_are_given_up_less_readily():
-    assert decide(0.4, [NO], translation_in_votes=100).verdict == Verdict.ASK
+    assert decide(0.4, [NO], is_team=True).verdict == Verdict.REJECT
+    assert decide(0.4, [NO], is_team=True, translation_in_votes=100).verdict == Verdict.ASK
 
 
-def test_a_precision_beyond_reach_goes_to_the_admin_instead_of_round_again():
-    assert decide(0.5, [YES] * adaptive.MOST_VOTES, precision_wanted=0.999).verdict == Verdict.REFER
+def test_with_nobody_left_one_yes_accepts_at_its_true_chance():
+    decision = decide(0.3, [YES], left=0, is_team=True)
+    assert (decision.verdict, decision.caveats) == (Verdict.ACCEPT, (Caveat.LOW_CONFIDENCE,))
+    assert decision.confidence == after_votes(0.3, [YES], Crowd())
+    assert decision.explanation.endswith("short of the 90% wanted: nobody is left to ask.")
+
+
+def test_a_precision_beyond_reach_takes_the_best_that_can_be_had():
+    assert decide(0.5, [YES] * 2, precision_wanted=0.999).verdict == Verdict.ASK
+    decision = decide(0.5, [YES] * 4, precision_wanted=0.999)
+    assert (decision.verdict, decision.caveats) == (Verdict.ACCEPT, (Caveat.LOW_CONFIDENCE,))
+    assert decision.explanation.endswith("short of the 99.9% wanted: more votes would show too little.")
 
 
 def test_whatever_the_votes_the_promises_hold():
     rng = Random(0)
-    verdicts = set()
-    for _ in range(3000):
-        prior, wanted, votes = rng.uniform(0.001, 0.999), rng.uniform(0.5, 0.999), []
-        terms = {"precision_wanted": wanted, "translation_in_votes": rng.choice([0, 1, 5, 500])}
-        while (decision := decide(prior, votes, **terms)).verdict == Verdict.ASK:
+    outcomes = set()
+    for _ in range(1000):
+        prior, wanted, left = rng.uniform(0.001, 0.999), rng.choice([0.5, 0.9, 0.97, 0.999]), rng.randint(1, 12)
+        terms = {"precision_wanted": wanted, "translation_in_votes": rng.choice([0, 1, 5, 500]), "is_team": left < 4}
+        votes, decision = [], None
+        while not decision or decision.verdict == Verdict.ASK:
             votes.append(RatedVote(rng.random() < 0.7, Validator(rng.uniform(0.5, 0.98), rng.uniform(0.5, 0.98))))
-        verdicts.add(decision.verdict)
-        assert len(votes) <= adaptive.MOST_VOTES
+            decision = decide(prior, votes, left - len(votes), **terms)
+        outcomes.add((decision.verdict, decision.caveats))
+        assert len(votes) <= min(left, adaptive.MOST_VOTES)
         if decision.verdict == Verdict.ACCEPT:
-            assert decision.confidence >= wanted
-            assert sum(vote.is_yes and vote.by.is_telling for vote in votes) >= 2
-        if decision.verdict == Verdict.REJECT:
+            assert (decision.confidence < wanted) == (Caveat.LOW_CONFIDENCE in decision.caveats)
+            has_two = sum(vote.is_yes and vote.by.is_telling for vote in votes) >= 2
+            assert has_two or len(votes) == min(left, adaptive.MOST_VOTES)
+        else:
             assert not all(vote.is_yes for vote in votes)
-    assert verdicts == {Verdict.ACCEPT, Verdict.REJECT, Verdict.REFER}
+    assert outcomes == {(Verdict.ACCEPT, ()), (Verdict.ACCEPT, (Caveat.LOW_CONFIDENCE,)), (Verdict.REJECT, ())}
 
 
 def test_no_number_of_votes_outweighs_the_share_that_misleads_everyone():
-    assert after_votes(0.5, [YES] * 20, Crowd(misleading_share=0.03)) == pytest.approx(0.93 / 0.96, abs=1e-4)
+    assert after_votes(0.5, [YES] * 20, Crowd(misleading_share=0.03)) == pytest.approx(0.91 / 0.94, abs=1e-4)
 
 
 def test_a_high_chance_is_not_shown_as_certainty():
@@ -124,7 +155,7 @@ def test_the_prior_learns_from_records_checks_and_scores():
 
 def test_validators_can_outvote_a_check_that_has_never_been_wrong():
     prior = before_votes(0.8, Signs("copy"), Crowd(check_odds={"copy": 0.001}))
-    assert decide(prior, [YES] * 3).verdict == Verdict.ACCEPT
+    assert decide(prior, [YES] * 3, is_team=True).verdict == decide(prior, [YES] * 3, 0).verdict == Verdict.ACCEPT
 
 
 def test_a_translator_is_not_marked_down_for_hard_sentences():
@@ -150,4 +181,25 @@ def test_a_usual_pair_counts_as_one_and_is_doubted_once_others_overrule_it():
     assert pairs == {"t": {"a", "b"}}
     assert [vote.voter for vote in as_one_voice(case(a=True, c=True, b=True).votes, pairs["t"])] == ["a", "c"]
     assert passed_by_friends(cases | {9: case(a=True, b=True, c=True)}, pairs) == []
-    assert passed_by_friends(cases | {n: case(a=True, b=True, c=False) for n in (7, 8, 9)}, pairs) == [0, 1, 2]
+    assert passed_by_friends(cases | {n: case(a=True, b=True, c=False) for n in (7, 8, 9)}, pairs) == [0, 1, 2, 7, 8, 9]
+
+
+def test_a_pair_is_cleared_while_others_agree_with_it():
+    def cases(*others):
+        return [
+            Case([Cast("a", True, 0), Cast("b", True, 0), Cast(n, yes, 0)], author="t") for n, yes in enumerate(others)
+        ]
+
+    assert usual_pairs(cases(*[True] * 10)) == {}
+    assert usual_pairs(cases(*[True] * 10, *[False] * 4)) == {"t": {"a", "b"}}
+
+
+def test_the_only_two_validators_are_not_marked_down_for_agreeing():
+    rng = Random(6)
+    cases = []
+    for at in range(300):
+        is_right = rng.random() < 0.6
+        votes = [Cast(name, is_right == (rng.random() < 0.85), at) for name in "ab"]
+        cases.append(Case(votes if votes[0].is_yes else votes[:1], author="t"))
+    lessons = learn(without_echoes(cases, usual_pairs(cases)))
+    assert [lessons.accuracies[name].mean for name in "ab"] == pytest.approx([0.85, 0.85], abs=0.06)

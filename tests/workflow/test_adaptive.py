@@ -5,12 +5,13 @@ import pytest
 from marketplace import clock
 from marketplace.models import Role, SegmentStatus
 from policies.workers import Estimate
-from tests.world import Worker, make_campaign, validators
+from tests.world import Worker, knows, make_campaign, validators
 from workflow import campaigns, circle, jobs, ratings, sweep, workers
 from workflow.assignments import Assignment, Reason
+from workflow.desk import Desk
 
 pytestmark = pytest.mark.django_db
-STRONG, FAIR, WEAK = Estimate(0.92, 0.03, 60), Estimate(0.8, 0.06, 40), Estimate(0.4, 0.1, 20)
+STRONG, WEAK = Estimate(0.92, 0.03, 60), Estimate(0.4, 0.1, 20)
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ def test_votes_are_bought_one_at_a_time_and_two_can_be_enough():
     first.submit(task, is_yes=True)
     second.vote()
     segment = campaign.segments.get()
-    assert (segment.status, segment.explanation) == (SegmentStatus.ACCEPTED, "Accepted at 94.7% after 2 votes.")
+    assert (segment.status, segment.explanation) == (SegmentStatus.ACCEPTED, "Accepted at 94.1% after 2 votes.")
 
 
 @pytest.mark.parametrize(
@@ -64,7 +65,7 @@ def test_a_split_with_nobody_left_to_ask_goes_round_again():
 def test_a_split_does_not_wait_for_ever_for_someone_who_has_left(time):
     campaign = adaptive_campaign()
     translator(campaign, STRONG).translate()
-    first, second, _leaver = validators(campaign, 3)
+    first, second, _leaver = validators(campaign, 3, team=True)
     first.vote(True)
     second.vote(False)
     for hours, status in [(23, SegmentStatus.VALIDATING), (2, SegmentStatus.TRANSLATING)]:
@@ -88,15 +89,14 @@ def test_a_team_of_three_is_not_stopped_for_being_a_usual_pair(time):
     assert campaigns.is_finished(campaign)
 
 
-def test_a_precision_beyond_reach_asks_the_admin_and_lowering_it_accepts():
+def test_a_precision_beyond_reach_takes_the_best_that_can_be_had_and_says_so():
     campaign = adaptive_campaign(precision_wanted=0.999)
-    translator(campaign).translate()
-    for validator in validators(campaign, 6):
-        validator.vote()
-    assert campaign.segments.get().status == SegmentStatus.STUCK
-    campaigns.change(campaign, precision_wanted=0.95)
-    jobs.run_waiting()
-    assert campaign.segments.get().status == SegmentStatus.ACCEPTED
+    translation, panel = translator(campaign).translate(), validators(campaign, 12)
+    while not campaigns.is_finished(campaign):
+        panel.pop().vote()
+    translation.refresh_from_db()
+    assert (translation.votes.count(), translation.caveats) == (4, "low_confidence strangers_only")
+    assert "short of the 99.9% wanted" in translation.explanation
 
 
 def test_a_suspension_leaves_no_acceptance_on_one_yes():
@@ -114,7 +114,10 @@ def test_a_suspension_leaves_no_acceptance_on_one_yes():
 
 def test_the_circle_widens_from_the_best_down(time):
     campaign = adaptive_campaign(20)
-    weak, fair, strong = (translator(campaign, rating) for rating in (WEAK, FAIR, STRONG))
+    weak, fair, strong = (
+        translator(campaign, rating) for rating in (WEAK, Estimate(0.66, 0.06, 40), Estimate(0.78, 0.03, 60))
+    )
+    validators(campaign, 2, team=True)
     for worker in (weak, fair, strong):
         worker.translate()
     assert weak.next().reason == fair.next().reason == Reason.HELD_BACK
@@ -137,6 +140,7 @@ def test_nobody_is_held_back_where_the_admin_does_not_want_it(settings):
 def test_a_newcomer_has_a_trial_and_a_weak_worker_a_new_one_later(time):
     campaign = adaptive_campaign(20)
     newcomer, strong = translator(campaign, Estimate(0.2, 0.15, 2)), translator(campaign, STRONG)
+    validators(campaign, 2, team=True)
     strong.translate()
     newcomer.translate()
     newcomer.translate()
@@ -148,17 +152,34 @@ def test_a_newcomer_has_a_trial_and_a_weak_worker_a_new_one_later(time):
     assert newcomer.next().reason == Reason.HELD_BACK
 
 
-def test_a_task_that_the_best_cannot_take_goes_to_the_others_after_the_wait(time):
+def test_a_task_that_the_best_cannot_take_goes_to_the_others_at_once(time):
     campaign = adaptive_campaign(20)
-    weak, strong = translator(campaign, WEAK), translator(campaign, STRONG)
+    weak, strong, _panel = translator(campaign, WEAK), translator(campaign, STRONG), validators(campaign, 2)
     weak.translate()
     unwanted = strong.next()
+    assert weak.next().reason == Reason.HELD_BACK
     strong.skip(unwanted)
-    for _ in range(2):
-        strong.translate()
-        assert weak.next().reason == Reason.HELD_BACK
-        time.advance(timedelta(minutes=16))
     assert weak.next().source == unwanted.source
+
+
+def test_in_a_small_crowd_a_fair_translator_is_not_held_back():
+    campaign = adaptive_campaign(20)
+    four_of_five, strong = translator(campaign, Estimate(0.7, 0.16, 5)), translator(campaign, STRONG)
+    four_of_five.translate()
+    strong.translate()
+    assert isinstance(four_of_five.next(), Assignment)
+
+
+def test_a_validator_held_back_on_a_doubt_is_tested_until_it_is_settled():
+    campaign = adaptive_campaign(9, vote_gold_percent=10)
+    author, (doubted, best) = Worker(campaign, Role.TRANSLATOR, team=True), validators(campaign, 2)
+    for _ in range(9):
+        author.translate()
+    for validator in (doubted, best):
+        validator.submit(task := validator.next(), is_yes=knows(task.candidates[0]))
+    for own, is_tested in [(Estimate(0.8, 0.12, 80), True), (Estimate(0.8, 0.04, 80), False)]:
+        ratings.store(campaign, Role.VALIDATOR, {doubted.member.pk: own, best.member.pk: Estimate(0.95, 0.02, 80)})
+        assert circle.place_of(Desk.of_member(doubted.member.pk).standing(Role.VALIDATOR)).is_retested == is_tested
 
 
 @pytest.mark.parametrize("policy", ["adaptive", "fixed"])

@@ -83,17 +83,17 @@ def test_nobody_votes_on_their_own_translation_or_twice():
     assert author.next(Role.VALIDATOR).reason == Reason.ALL_TAKEN
     assert not queue.unreachable(campaign, Role.VALIDATOR).exists()
     judge.vote()
-    assert judge.next(Role.VALIDATOR).reason == Reason.ALL_TAKEN
+    assert judge.next(Role.VALIDATOR).reason == Reason.NO_VALIDATORS
     assert queue.unreachable(campaign, Role.VALIDATOR).count() == 4
 
 
 def test_a_skipped_segment_never_returns_in_any_role():
     campaign = make_campaign(1)
-    skipper = Worker(campaign)
+    skipper, other, _panel = Worker(campaign), Worker(campaign), validators(campaign)
     skipper.skip(skipper.next(), flag="Cut off")
-    assert skipper.next().reason == Reason.ALL_TAKEN
-    Worker(campaign).translate()
-    assert skipper.next(Role.VALIDATOR).reason == Reason.ALL_TAKEN
+    assert skipper.next().reason == Reason.NOTHING_LEFT
+    other.translate()
+    assert skipper.next(Role.VALIDATOR).reason == Reason.NOTHING_LEFT
     assert campaign.flags.get().reason == "Cut off"
 
 
@@ -129,7 +129,7 @@ def test_text_is_stored_in_nfc_and_keeps_its_joiners():
 def test_a_late_answer_is_taken_if_the_task_is_free(meanwhile):
     with clock.virtual() as time:
         campaign = make_campaign(1)
-        slow, other = Worker(campaign), Worker(campaign)
+        slow, other, _panel = Worker(campaign), Worker(campaign), validators(campaign, team=True)
         task = slow.next()
         time.advance(timedelta(hours=1))
         assert budget.balance(campaign).reserved == 0

@@ -35,7 +35,8 @@ def test_a_third_miss_fails_the_quiz_and_frees_its_money():
     campaign = make_campaign(gold_units=20)
     worker = Worker(campaign, Role.VALIDATOR)
     receipt = worker.sit_quiz(misses=3)
-    assert (receipt.paid, receipt.standing, receipt.miss.reason) == (0, "suspended", "Libre.")
+    assert (receipt.paid, receipt.standing) == (0, "suspended")
+    assert receipt.miss.reason == worker.member.gold_answers.latest("pk").gold.reason != ""
     assert budget.balance(campaign).left == 100_000_000
     people.join(people.invite(campaign, [Role.TRANSLATOR]), worker.user, people.Survey())
     assert worker.next(Role.TRANSLATOR).reason == Reason.SUSPENDED
@@ -86,11 +87,12 @@ def test_always_yes_is_suspended_and_keeps_the_pay():
 
 
 def test_work_goes_on_when_the_gold_runs_out():
-    campaign, validator = trusted_validator(vote_gold_percent=100)
-    while (task := validator.next()).source.startswith("Room"):
-        validator.submit(task, is_yes=knows(task.candidates[0]))
-    assert validator.standing().out_of_gold
-    add_gold(campaign, 2)
+    _, validator = trusted_validator(vote_gold_percent=100)
+    for _ in range(60):
+        validator.submit(task := validator.next(), is_yes=knows(task.candidates[0]))
+        if not Lease.objects.get(token=task.lease).gold:
+            break
+    assert validator.member.leases.filter(kind="task").exists()
     assert not validator.standing().out_of_gold
 
 
@@ -130,21 +132,57 @@ def test_adding_gold_makes_no_query_for_each_unit(django_assert_max_num_queries)
         add_gold(campaign, 1)
 
 
-def test_a_pilot_collects_gold_for_the_launch():
-    campaign = make_campaign(9, launch=False, quiz_size=4, pilot_size=4)
-    with pytest.raises(Refused, match="needs 4 gold units"):
-        campaigns.launch(campaign)
-    campaigns.start_pilot(campaign)
-    author = Worker(campaign)
-    collected = [author.translate() for _ in range(4)]
-    assert author.next().reason == Reason.PILOT_FULL
+def test_a_pilot_is_shared_evenly_and_its_translators_go_on_afterwards():
+    campaign = campaigns.start_pilot(make_campaign(30, launch=False, quiz_size=10, pilot_size=12, votes_wanted=2))
+    crowd = [Worker(campaign) for _ in range(3)]
+    for author in crowd:
+        for _ in range(4):
+            gold.make_from(author.translate(), True, "")
+        assert author.next().reason == Reason.PILOT_FULL
     assert author.next(Role.VALIDATOR).reason == Reason.NOT_LAUNCHED
-    for number, translation in enumerate(collected):
-        gold.make_from(translation, number % 2 == 0, "")
-    assert any("pilot translator" in gap.message for gap in readiness.gaps(campaign))
+    assert not any(gap.blocks_launch for gap in readiness.gaps(campaign))
     campaigns.launch(campaign)
-    assert author.next().reason == Reason.NO_QUIZ
+    for author in crowd:
+        assert author.sit_quiz().standing == "trusted"
+        assert author.translate()
+
+
+def test_a_lone_pilot_translator_goes_on_too():
+    campaign = campaigns.start_pilot(make_campaign(9, launch=False, quiz_size=4, pilot_size=4))
+    author = Worker(campaign)
+    for number in range(4):
+        gold.make_from(author.translate(), number % 2 == 0, "")
+    campaigns.launch(campaign)
+    assert author.translate()
     assert Worker(campaign).next().quiz.size == 4
+
+
+@pytest.mark.parametrize("change", ["retire", "enlarge"])
+def test_no_change_to_the_gold_or_the_quiz_locks_a_newcomer_out(change):
+    campaign = make_campaign(20, gold_units=10, votes_wanted=2)
+    first = Worker(campaign, team=True)
+    for _ in range(8):
+        first.translate()
+    if change == "retire":
+        for unit in campaign.gold_units.all():
+            gold.retire(unit)
+    else:
+        campaigns.change(campaign, quiz_size=25)
+    assert Worker(campaign, Role.VALIDATOR).sit_quiz().standing == "trusted"
+
+
+@pytest.mark.parametrize(
+    ("others", "misses", "second"), [(2, (3, 6, 9), True), (2, (1, 2, 3), False), (4, (3, 6, 9), False)]
+)
+def test_a_narrow_failure_earns_one_more_quiz_where_people_are_few(others, misses, second):
+    campaign = make_campaign(gold_units=40, policy="adaptive")
+    worker, _others = Worker(campaign), validators(campaign, others)
+    numbers = []
+    while isinstance(task := worker.next(), Assignment):
+        numbers.append((task.quiz.is_second, task.quiz.number))
+        worker.submit(task, is_yes=knows(task.candidates[0]) != (task.quiz.number in misses))
+    assert numbers == [(is_second, n + 1) for is_second in {False, second} for n in range(misses[-1])]
+    assert (task.detail, campaign.ledger.count()) == ("quiz", 0)
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from marketplace import availability, queue, quiz, segments
 from marketplace.availability import Person
 from marketplace.models import UNSTARTED, Campaign, Method, Role, StandingStatus, TaskState
-from workflow import panel, spending, starting, translator_limits
+from workflow import spending, starting, translator_limits
 from workflow.methods import rules_of
+
+# Translators differ only in whether they are validators too, and where validators are too few, few are.
+MOST_ASKED = 6
 
 
 @dataclass(frozen=True)
@@ -59,10 +62,5 @@ def buying_has_stopped(campaign: Campaign) -> bool:
     """Whether no translator gets another task until there are more validators."""
     if campaign.method != Method.CYCLES:
         return False
-    validators, translators = panel.validators(campaign), availability.people(campaign, Role.TRANSLATOR)
-    authors: list[Person | None] = [*translators] or [None]
-    if any(panel.suffice(campaign, validators, author) for author in authors):
-        return False
-    is_expected = any(one.is_team for one in translators) and availability.places_unfilled(campaign, Role.VALIDATOR)
-    most = campaign.pilot_size if is_expected else translator_limits.ON_TRUST
-    return spending.awaiting_votes(campaign, most) >= most
+    authors: list[Person | None] = [*availability.people(campaign, Role.TRANSLATOR, MOST_ASKED)] or [None]
+    return all(translator_limits.lacks_validators(campaign, author) for author in authors)

@@ -16,7 +16,7 @@ from marketplace.models import (
     Task,
     TaskState,
 )
-from workflow import jobs, spending
+from workflow import jobs, panel, spending, translator_limits
 from workflow.reports import missing_people, shortages
 from workflow.reports.concern import counted
 from workflow.reports.workers import Person, person
@@ -113,5 +113,9 @@ def _to_be_taken(campaign: Campaign, tasks: list[Task]) -> Wait:
         return Wait(Cause.NOBODY, f"{wanted}, but no {role} whom the campaign counts on may take it. {remedy}")
     if role == Role.TRANSLATOR and shortages.buying_has_stopped(campaign):
         return Wait(Cause.NO_VALIDATORS, f"{wanted}. {NO_VALIDATORS}")
+    if role == Role.TRANSLATOR and len(takers) <= MOST_NAMED and all(map(translator_limits.from_own_work, takers)):
+        if not panel.suffice(campaign, panel.validators(campaign), availability.person_of(takers[0].member)):
+            return Wait(Cause.NO_VALIDATORS, f"{wanted}. {NO_VALIDATORS}")
+        return Wait(Cause.TURN, f"{wanted}. Those who may write it must first have their earlier translations judged.")
     people = [person(standing.member) for standing in takers[:MOST_NAMED]]
     return Wait(Cause.OPEN, f"{wanted}, open to", people, len(takers) > MOST_NAMED)
