@@ -23,7 +23,12 @@ TONES: dict[str, str] = {
 AMOUNTS = {"amount", "before", "after", *MONEY}
 # Ids that mean nothing to a reader, and counts that are told together with another.
 UNTOLD = {"translation", "gold", "gold_right", "state", "team"}
-CAUSES = {**dict(Suspension.choices), "admin": "", "gold_corrected": "Gold was corrected"}
+CAUSES = {
+    **dict(Suspension.choices),
+    "admin": "",
+    "gold_corrected": "Gold was corrected",
+    "overturned": "Rejections were overturned",
+}
 LONGEST_VALUE = 80
 
 

@@ -128,10 +128,12 @@ def release(leases: Sequence[Lease]) -> None:
 
 def bar(skipped: Lease, segment: Segment) -> None:
     """Count the skip of a test as a skip of the segment that it was made from."""
+    if segment.leases.filter(member=skipped.member_id, state=LeaseState.SKIPPED).exists():
+        return
     now = clock.now()
     common = {"campaign_id": skipped.campaign_id, "segment": segment, "role": skipped.role}
     task = Task.objects.create(**common, state=TaskState.CANCELLED, queued_at=now)
-    ended = {"state": LeaseState.SKIPPED, "ended_at": now}
+    ended = {"state": LeaseState.SKIPPED, "taken_at": skipped.taken_at, "ended_at": now}
     Lease.objects.create(**common, **ended, member_id=skipped.member_id, kind=LeaseKind.TASK, price=0, task=task)
 
 

@@ -107,6 +107,9 @@ def _vouches_for(invitation: Invitation, member: Member) -> bool:
 def vouch_for(member: Member, actor: User | None = None) -> None:
     """Put a locked member in the team, with no quiz in any role. A later suspension is for the caller to lift."""
     if not member.team:
+        others = list(member.campaign.members.filter(voter=member.voter or 0).exclude(pk=member.pk).order_by("pk"))
+        # The accounts that shared their browser must not keep a number that is this member's.
+        Member.objects.filter(pk__in=[one.pk for one in others]).update(voter=others[0].pk if len(others) > 1 else None)
         member.team, member.voter = True, None
         member.save(update_fields=["team", "voter"])
         events.log(member.campaign, Action.TEAM_CHANGED, actor, member=member, team=True)
@@ -136,7 +139,8 @@ def _add_role(member: Member, role: str) -> None:
     if member.standings.filter(role=role).exists():
         return
     # A role with the same gold carries its record over, so that a second link is no second chance.
-    shared = ("status", "suspension", "restored_at", "gold_right", "gold_answered", "out_of_gold", "test_due")
+    shared = ["status", "suspension", "restored_at", "gold_right", "gold_answered", "out_of_gold"]
+    shared += ["test_due", "has_passed_a_yes"]
     record = member.standings.filter(role__in=roles_sharing_gold(role)).values(*shared).first() or {}
     active_at = None if regions.region_problem(member, role) else clock.now()
     Standing.objects.create(campaign=member.campaign, member=member, role=role, active_at=active_at, **record)

@@ -101,21 +101,23 @@ def _open_to(member_id: int, role: str, *, shares_voter: bool, repeat: bool = Fa
         met = Lease.objects.filter(bars, segment=OuterRef("segment"), member=member_id)
         tasks = tasks.filter(~Exists(met)).exclude(author=member_id)
     if role == Role.TRANSLATOR:
-        tasks = tasks.filter(_could_be_validated(member_id))
+        tasks = tasks.filter(_could_be_validated(OuterRef("segment"), member_id))
     # Skipping locked rows sends workers who ask at once to different tasks.
     return tasks.select_for_update(of=["self"], no_key=True, skip_locked=True)
 
 
-def _could_be_validated(translator_id: int) -> Q:
-    """False for a task whose segment has been skipped by validators, and by all of them but this translator."""
+def _could_be_validated(segment: Any, translator: Any) -> Q:
+    """False if validators have skipped the segment, and all of them but this translator.
+
+    It filters rows that have a campaign. Both arguments are values, or references as a subquery of that filter needs.
+    """
     skips = Lease.objects.filter(state=LeaseState.SKIPPED)
-    validators = Standing.objects.filter(campaign=OuterRef("campaign"), role=Role.VALIDATOR)
-    has_skipped = Exists(skips.filter(segment=OuterRef(OuterRef("segment")), member=OuterRef("member")))
-    others = validators.filter(~has_skipped, available=True).exclude(status=StandingStatus.SUSPENDED)
-    skipped = skips.filter(
-        segment=OuterRef("segment"), member__standings__role=Role.VALIDATOR, campaign__method=Method.CYCLES
-    )
-    return Q(~Exists(skipped)) | Q(Exists(others.exclude(member=translator_id)))
+    further_in: Any = OuterRef(segment) if isinstance(segment, OuterRef) else segment
+    has_skipped = Exists(skips.filter(segment=further_in, member=OuterRef("member")))
+    others = Standing.objects.filter(~has_skipped, campaign=OuterRef("campaign"), role=Role.VALIDATOR, available=True)
+    others = others.exclude(status=StandingStatus.SUSPENDED).exclude(member=translator)
+    skipped = skips.filter(segment=segment, member__standings__role=Role.VALIDATOR, campaign__method=Method.CYCLES)
+    return Q(~Exists(skipped)) | Q(Exists(others))
 
 
 def _asker(standing: Standing) -> dict[str, Any]:
@@ -233,7 +235,8 @@ def _unbarred(
     is_same_voter = Q(member=OuterRef("member")) | Q(member__voter=OuterRef("member__voter"))
     met = Lease.objects.filter(_bars(role, subject, repeat), is_same_voter, segment=segment)
     is_author = Member.objects.filter(Q(pk=OuterRef("member")) | Q(voter=OuterRef("member__voter")), pk=author)
-    return workers.filter(~Exists(met), ~Exists(is_author))
+    could_be_finished = _could_be_validated(segment, OuterRef("member")) if role == Role.TRANSLATOR else Q()
+    return workers.filter(~Exists(met), ~Exists(is_author), could_be_finished)
 
 
 def _takers(workers: QuerySet[Standing], role: str, *, repeat: bool) -> Exists:

@@ -10,6 +10,7 @@ from marketplace.models import (
     Campaign,
     Lease,
     LeaseKind,
+    LeaseState,
     Member,
     Method,
     Role,
@@ -36,7 +37,8 @@ def questions_left(campaign: Campaign, record: list[Mark]) -> int:
 
 
 def leases_in(held: list[Lease], role: str, *kinds: LeaseKind) -> list[Lease]:
-    return [lease for lease in held if lease.kind in kinds and GOLD_FOR_ROLE[lease.role] == GOLD_FOR_ROLE[role]]
+    still_held = (lease for lease in held if lease.state == LeaseState.HELD)
+    return [lease for lease in still_held if lease.kind in kinds and GOLD_FOR_ROLE[lease.role] == GOLD_FOR_ROLE[role]]
 
 
 def hold_pay(standing: Standing, held: list[Lease]) -> Lease | None:

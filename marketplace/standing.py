@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from marketplace import clock, compiled, events
 from marketplace.evidence import MISSED, RIGHT, fails_quiz, misses_too_much
@@ -23,6 +23,8 @@ from marketplace.models import (
 )
 
 FIRST_HIDDEN_TESTS = 2
+# Decoys never run out, and the record is read at every test.
+LONGEST_RECORD = 1_000
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ class Mark:
 
 
 def marks(member: Member, role: str) -> list[Mark]:
-    rows = _gold_answers(member.pk, kind=GOLD_FOR_ROLE[role])
+    """The latest, oldest first."""
+    rows = reversed(_gold_answers(member.pk, kind=GOLD_FOR_ROLE[role]))
     return [Mark(known, given == known, in_quiz, at) for known, given, in_quiz, at in rows]
 
 
@@ -42,7 +45,7 @@ def marks(member: Member, role: str) -> list[Mark]:
 def _gold_answers(member_id: int, *, kind: GoldKind) -> QuerySet[GoldAnswer, tuple[str, str, bool, datetime]]:
     answers = GoldAnswer.objects.filter(member=member_id, gold__kind__in=KINDS_ON_RECORD[kind])
     answers = answers.exclude(gold__state=GoldState.RETIRED)
-    return answers.order_by("pk").values_list("gold__answer", "given", "in_quiz", "created_at")
+    return answers.order_by("-pk").values_list("gold__answer", "given", "in_quiz", "created_at")[:LONGEST_RECORD]
 
 
 def sharing_gold(standings: Iterable[Standing], role: str) -> list[Standing]:
@@ -53,7 +56,8 @@ def rescore(standing: Standing, record: list[Mark]) -> bool:
     """Count the record, and suspend a stranger if it calls for that. True if it did."""
     standing.gold_right, standing.gold_answered = sum(mark.is_right for mark in record), len(record)
     standing.test_due = test_due(record, is_team=standing.member.team)
-    compiled.save(standing, "gold_right", "gold_answered", "test_due")
+    standing.has_passed_a_yes = any(mark.is_right and mark.known_answer == "yes" for mark in record)
+    compiled.save(standing, "gold_right", "gold_answered", "test_due", "has_passed_a_yes")
     if standing.member.team:
         return False
     if standing.status == StandingStatus.QUIZ and _failed_quiz(standing, record):
@@ -103,6 +107,15 @@ def is_careless(standing: Standing, record: list[Mark]) -> bool:
     return misses_too_much(sequence, standing.member.campaign.tolerated_miss_percent)
 
 
+def resume(standing: Standing) -> None:
+    """The rejections that stopped a translator have been overturned."""
+    has_passed = standing.member.events.filter(
+        Q(action=Action.TRUSTED) | Q(action=Action.RESTORED, detail__cause="admin")
+    )
+    status = StandingStatus.TRUSTED if has_passed.exists() else StandingStatus.QUIZ
+    _change(standing, status, Action.RESTORED, cause="overturned")
+
+
 def trust(standing: Standing) -> None:
     _change(standing, StandingStatus.TRUSTED, Action.TRUSTED)
 
@@ -113,7 +126,8 @@ def suspend(standing: Standing, cause: Suspension, actor: User | None = None, no
 
 def restore(standing: Standing, actor: User | None = None, note: str = "") -> None:
     """Trust a worker on the admin's word. Only gold from now on can suspend them."""
-    standing.restored_at = clock.now()
+    standing.restored_at, standing.noes_running = clock.now(), 0
+    standing.checks_overruled |= standing.suspension == Suspension.CHECKS
     _change(standing, StandingStatus.TRUSTED, Action.RESTORED, actor, cause="admin", note=note)
 
 
@@ -127,7 +141,7 @@ def _change(
 ) -> None:
     standing.status = status
     standing.suspension = cause if status == StandingStatus.SUSPENDED else ""
-    standing.save(update_fields=["status", "suspension", "restored_at"])
+    standing.save(update_fields=["status", "suspension", "restored_at", "noes_running", "checks_overruled"])
     events.log(
         standing.member.campaign,
         action,

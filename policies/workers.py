@@ -11,9 +11,9 @@ FAIR, FEW = 0.7, 2
 
 # A good record longer than this earns less gold, in proportion.
 SHORT_RECORD = 10
-GOOD_ABOVE, DOUBTFUL_BELOW, PLAINLY_POOR = 0.8, 0.75, 0.65
+GOOD_ABOVE, DOUBTFUL_BELOW = 0.8, 0.75
 LEAST_GOLD, MORE_GOLD = 0.2, 3.0
-LONG_RECORD, WIDE_SPREAD = 30, 0.055
+LONG_RECORD, WIDE_SPREAD, VERY_WIDE_SPREAD = 30, 0.055, 0.075
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,6 @@ class Estimate:
     spread: float
     # How many answers it rests on.
     evidence: int
-
-    @property
-    def has_lately_changed(self) -> bool:
-        """A long record leaves this much doubt only if its latest answers are unlike the rest."""
-        return self.evidence > LONG_RECORD and self.spread > WIDE_SPREAD and self.mean > PLAINLY_POOR
 
 
 @dataclass(frozen=True)
@@ -61,14 +56,21 @@ def is_needed(translator: Estimate, better_at_work: int) -> bool:
     return better_at_work <= FEW and translator.mean + TRANSLATORS.optimism * translator.spread >= FAIR
 
 
+def needs_retesting(validator: Estimate, *, is_held_back: bool) -> bool:
+    """Whether they are to get tests alone, until those have cleared or suspended them.
+
+    A long record leaves a wide spread only if its latest answers are unlike the rest.
+    """
+    has_changed = validator.spread > (WIDE_SPREAD if is_held_back else VERY_WIDE_SPREAD)
+    return validator.evidence > LONG_RECORD and (has_changed or validator.mean < DOUBTFUL_BELOW)
+
+
 def gold_factor(own: Estimate, *, gold_tests_the_work: bool) -> float:
     """What the usual share of gold is multiplied by.
 
     A validator who starts to disagree with others gets more, since only gold can suspend. A translator's gold is
     a vote, and more of it would say nothing of their translations.
     """
-    if gold_tests_the_work and own.has_lately_changed:
-        return MORE_GOLD
     if own.evidence > SHORT_RECORD and own.mean >= GOOD_ABOVE:
         return max(SHORT_RECORD / own.evidence, LEAST_GOLD)
     return MORE_GOLD if gold_tests_the_work and own.mean < DOUBTFUL_BELOW else 1.0

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from marketplace.models import Suspension
 from marketplace.regions import RegionProblem
-from workbench.wording import STOPS
+from workbench.wording import STOPS, TOO_MANY_NOES
 from workflow.assignments import NoWork, Reason
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ DETAILS: "dict[str, StrOrPromise]" = {
     ),
     Suspension.QUIZ: _("You missed too many quiz questions. If a question was unfair, you can contest it."),
     Suspension.GOLD: _("You missed too many test questions. If a question was unfair, you can contest it."),
+    Suspension.NOES: TOO_MANY_NOES,
     Suspension.ADMIN: _("The admin suspended you."),
 }
 FINAL = {Reason.STUDY_DONE, Reason.FINISHED, Reason.SUSPENDED, Reason.FILTERED, Reason.REGION, Reason.SHARE}

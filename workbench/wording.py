@@ -35,6 +35,7 @@ STOPS: "dict[str, StrPromise]" = {
         "admin looks."
     ),
 }
+TOO_MANY_NOES = _("You said no to many translations in a row that others approved. The admin can review this.")
 
 
 def in_readers_language(reason: str) -> str:
@@ -53,6 +54,8 @@ def standing_change(event: Event) -> str:
         return gettext("The admin took you out of the team. Missing test questions can now stop your work.")
     if event.action == Action.SUSPENDED and cause in STOPS:
         return str(STOPS[cause])
+    if cause == Suspension.NOES:
+        return str(TOO_MANY_NOES)
     if event.action == Action.FILTERED:
         if event.actor_id:
             return gettext("The admin stopped giving you translations.")
@@ -66,6 +69,8 @@ def standing_change(event: Event) -> str:
     if event.action == Action.RESTORED:
         if cause == "admin":
             return gettext("The admin made you a trusted worker.")
+        if cause == "overturned":
+            return gettext("Your rejected translations were looked at again, so you may go on translating.")
         return gettext("A test question was corrected, so your suspension was lifted.")
     if event.action == Action.TRUSTED:
         if not answered:

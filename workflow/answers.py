@@ -135,7 +135,8 @@ def _record(desk: Desk, lease: Lease, answer: Answer) -> None:
     elif question_of(lease) == Question.BALLOT:
         ballots.record(lease, desk.standing(lease.role), answer.ranking)
     else:
-        votes.record(lease, desk.standing(lease.role), _yes_or_no(answer), answer.reason)
+        was_accepted = any(one.chosen and one.pk == lease.subject for one in translations)
+        votes.record(lease, desk.standing(lease.role), _yes_or_no(answer), answer.reason, was_accepted=was_accepted)
     if segment.status in UNDER_WAY:
         rules_of(desk.campaign).advance(segment, translations)
 

@@ -32,7 +32,7 @@ class Place:
     only_queued_before: datetime | None = None
     # The standings of those better workers, if they are so few that a task may be barred to them all.
     few_rivals: tuple[int, ...] = ()
-    # Held back on a doubt that only more answers can settle, either way. Tests do that at no risk to the corpus.
+    # There is a doubt about them that only more answers can settle. Tests do that at no risk to the corpus.
     is_retested: bool = False
 
 
@@ -45,13 +45,17 @@ def place_of(standing: Standing) -> Place:
     factor = workers.gold_factor(own, gold_tests_the_work=standing.role != Role.TRANSLATOR)
     # More gold must not crowd out the real work.
     share = min(usual * factor, max(usual, 0.5))
-    if standing.member.team or not (waits := _waits(standing, own)):
+    if standing.member.team:
         return Place(share)
+    waits = _waits(standing, own)
+    is_testable = bool(usual) and standing.role == Role.VALIDATOR
+    is_retested = is_testable and workers.needs_retesting(own, is_held_back=bool(waits))
+    if not waits:
+        return Place(share, is_retested=is_retested)
     is_judged_by_votes = standing.role == Role.TRANSLATOR and campaign.method == Method.CYCLES
     if is_judged_by_votes and workers.is_needed(own, better_at_work=len(waits)):
         return Place(share)
     few_rivals = tuple(waits) if len(waits) <= queue.FEW else ()
-    is_retested = bool(usual) and standing.role == Role.VALIDATOR and own.has_lately_changed
     return Place(share, clock.now() - max(waits.values()), few_rivals, is_retested)
 
 

@@ -1,6 +1,6 @@
 """Gold that the platform makes as it is needed: decoys, and translations that were surely accepted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from marketplace.models import (
     Method,
     Role,
     SegmentStatus,
+    Task,
 )
 from marketplace.text import fingerprint
 from policies.votes.decision import Caveat
@@ -56,7 +57,10 @@ class Candidate(NamedTuple):
     confidence: float | None = None
     caveats: str = ""
     failed_checks: Any = ()
+    translation_id: int | None = None
+    # The worker has had its segment as real work, or as a test.
     is_met: bool = False
+    was_asked: bool = False
 
     @property
     def is_sure(self) -> bool:
@@ -74,6 +78,8 @@ class Material:
 
     member: Member
     candidates: list[Candidate]
+    # Those that a decoy may be made of, if not all.
+    originals: list[Candidate] | None = None
 
     @classmethod
     def near(cls, member: Member, segment_id: int) -> "Material":
@@ -93,8 +99,16 @@ class Material:
             found += [Candidate(unit.source, unit.candidates[0], unit.context, None) for unit in right[:REACH]]
         return cls(member, found)
 
-    def without(self, segment_id: int) -> "Material":
-        return Material(self.member, [one for one in self.candidates if one.segment_id != segment_id])
+    def in_place_of(self, task: Task) -> "Material":
+        """A decoy's sentence must be new to the validator just when the real task's is, or that would give it away.
+
+        The real task's own sentence is the last resort, since the validator then meets it twice running.
+        """
+        real = [one for one in self.candidates if one.translation_id == task.subject]
+        others = (one for one in self.candidates if one.segment_id != task.segment_id and not one.was_asked)
+        alike = [one for one in others if all(one.is_met == own.is_met for own in real)]
+        fallback = [one for one in real if not one.was_asked]
+        return replace(self, originals=alike or fallback)
 
     @property
     def is_plenty(self) -> bool:
@@ -104,7 +118,8 @@ class Material:
     def sure(self) -> list[Candidate]:
         sure = [candidate for candidate in self.candidates if candidate.is_sure]
         is_broad = len({candidate.author_id for candidate in sure}) >= FEWEST_VOUCHED_FOR
-        return [candidate for candidate in sure if not candidate.is_met and (is_broad or not candidate.caveats)]
+        new = (one for one in sure if not (one.is_met or one.was_asked))
+        return [candidate for candidate in new if is_broad or not candidate.caveats]
 
     def unit(self, answer: str, chance: Random) -> GoldUnit | None:
         """One with this known answer that the worker has not been asked."""
@@ -119,12 +134,13 @@ class Material:
         return picked and (picked, picked.text, RIGHT)
 
     def _decoy(self, chance: Random) -> tuple[Candidate, str, str] | None:
-        sound = [candidate for candidate in self.candidates if not candidate.failed_checks] or self.candidates
-        if not sound:
+        originals = self.originals
+        if originals is None:
+            originals = [one for one in self.candidates if not one.was_asked] or self.candidates
+        if not originals:
             return None
-        # Real work is mostly a sentence that is new to the validator.
-        picked = chance.choice([candidate for candidate in sound if not candidate.is_met] or sound)
-        others = [Original(candidate.source, candidate.text) for candidate in sound]
+        picked = chance.choice(_sound(originals))
+        others = [Original(candidate.source, candidate.text) for candidate in _sound(self.candidates)]
         decoy = decoys.make(Original(picked.source, picked.text), others, chance)
         if not decoy or any((one.source, one.text) == (picked.source, decoy.text) for one in self.candidates):
             return None
@@ -153,9 +169,14 @@ class Material:
         return {YES: len(self.sure), NO: wanted if self.candidates else 0}
 
 
+def _sound(candidates: list[Candidate]) -> list[Candidate]:
+    return [candidate for candidate in candidates if not candidate.failed_checks] or candidates
+
+
 @compiled.select
 def _between(campaign_id: int, member_id: int, voter: int, first: int, last: int) -> QuerySet[Translation, Any]:
     own = Lease.objects.filter(segment=OuterRef("segment"), member=member_id)
+    asked = GoldUnit.objects.filter(segment=OuterRef("segment"), leases__member=member_id)
     near = Translation.objects.filter(segment__gte=first, segment__lte=last).alias(
         # Adding nought keeps SQLite to the range of segments.
         owner=F("segment__campaign") + 0
@@ -164,7 +185,7 @@ def _between(campaign_id: int, member_id: int, voter: int, first: int, last: int
     near = near.filter(~is_theirs, ~Exists(own.filter(state=LeaseState.SKIPPED)), owner=campaign_id)
     about = ("segment__source", "text", "segment__context", "segment", "member", "status", "ruled", "confidence")
     near = near.exclude(segment__status=SegmentStatus.DROPPED).order_by("segment", "cycle")
-    return near.values_list(*about, "caveats", "failed_checks", Exists(own))
+    return near.values_list(*about, "caveats", "failed_checks", "pk", Exists(own), Exists(asked))
 
 
 @compiled.select

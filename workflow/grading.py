@@ -12,10 +12,13 @@ from marketplace.models import (
     Role,
     Standing,
     StandingStatus,
+    Suspension,
 )
 from validation.votes import as_gold_answer
 from workflow import deciding, generated_gold, jobs, panel, staffing
 from workflow.desk import Desk
+
+FEW_FAILURES = 3
 
 
 def grade(desk: Desk, lease: Lease, given: str) -> GoldAnswer:
@@ -38,7 +41,9 @@ def _give_second_quiz(desk: Desk, role: str) -> None:
         return
     own = availability.person_of(desk.member)
     others = [person for person in availability.people(campaign, Role.VALIDATOR) if person != own]
-    if len(others) <= panel.fewest_votes(campaign) + 1:
+    # After several failures, it is more likely one person collecting answers than bad luck.
+    failed = campaign.standings.filter(suspension=Suspension.QUIZ).values("member").distinct()[:FEW_FAILURES].count()
+    if len(others) <= panel.fewest_votes(campaign) + 1 and failed < FEW_FAILURES:
         desk.member.gold_answers.filter(in_quiz=True).exclude(gold__kind=GoldKind.CONTROL).update(in_quiz=False)
 
 

@@ -4,7 +4,7 @@ from random import Random
 
 from marketplace import gold
 from marketplace.models import GOLD_FOR_ROLE, GoldKind, GoldUnit, Role, Standing, StandingStatus, Task
-from validation.votes import NO, YES
+from validation.votes import DOUBTED_RUN, NO, YES
 from workflow import generated_gold
 
 # The share of tests while one is due after a miss, and while a newcomer's first are.
@@ -18,6 +18,8 @@ def draw(standing: Standing, share: float, instead_of: Task) -> GoldUnit | None:
     campaign, chance = standing.member.campaign, gold.dice(standing)
     can_generate = standing.role == Role.VALIDATOR and generated_gold.applies_to(campaign, standing.role)
     due = standing.test_due if can_generate and share else ""
+    if can_generate and share and not due and standing.noes_running >= DOUBTED_RUN:
+        due = YES
     if due:
         share = max(share, SHARE_AFTER_A_MISS if standing.gold_right < standing.gold_answered else SHARE_AT_FIRST)
     if chance.random() >= share:
@@ -34,9 +36,8 @@ def _gold_or_generated(standing: Standing, answer: str, instead_of: Task, chance
     """Half of each while the gold lasts: an admin's wrong answers can be subtler, and ours cannot be learnt."""
 
     def generated() -> GoldUnit | None:
-        # The task that it stands in for comes next, and one sentence twice running would give the test away.
         near = generated_gold.Material.near(standing.member, instead_of.segment_id)
-        return near.without(instead_of.segment_id).unit(answer, chance)
+        return near.in_place_of(instead_of).unit(answer, chance)
 
     if chance.random() < 0.5:
         return gold.draw(standing, answer, chance) or generated()

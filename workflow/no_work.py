@@ -72,11 +72,11 @@ def _as_things_stand(member: Member, told: NoWork) -> NoWork:
     if told.reason == Reason.ALL_TAKEN and would_start and not can_start:
         told = replace(told, reason=Reason.BUDGET)
     others_can_start = can_start and (is_staffed or is_idle) and told.reason in (Reason.ALL_TAKEN, Reason.HELD_BACK)
-    if (others_can_start and _has_starters(campaign)) or _is_moving(
-        member, is_staffed and told.reason != Reason.NO_VALIDATORS, has_unstarted
-    ):
+    if others_can_start and _has_starters(campaign):
         return replace(told, may_come=True)
-    if told.reason in (Reason.BUDGET, Reason.NO_VALIDATORS):
+    if _is_moving(member, is_staffed and told.reason != Reason.NO_VALIDATORS, has_unstarted):
+        return replace(told, may_come=True)
+    if others_can_start or told.reason in (Reason.BUDGET, Reason.NO_VALIDATORS):
         return told
     is_broke = budgets.read(campaign.pk).left < rules_of(campaign).least_cost(campaign)
     return replace(

@@ -6,7 +6,8 @@ from datetime import timedelta
 from marketplace import availability, clock, compiled, leases, queue, regions
 from marketplace import standing as records
 from marketplace.models import CampaignStatus, Lease, LeaseKind, Role, Standing, StandingStatus, Suspension, Task
-from workflow import circle, hidden_tests, no_work, quizzes, spending, staffing, starting, translator_limits
+from validation import votes
+from workflow import circle, grading, hidden_tests, no_work, quizzes, spending, staffing, starting, translator_limits
 from workflow.assignments import Assignment, NoWork, Reason, show
 from workflow.desk import Desk
 from workflow.methods import rules_of
@@ -64,6 +65,11 @@ def _offer(desk: Desk, standing: Standing, address: str, held: list[Lease]) -> A
     if lease := _in_hand(standing, held):
         return show(lease)
     regions.note_address(desk.member, address)
+    if (
+        standing.suspension == Suspension.REJECTIONS
+        and translator_limits.from_own_work(standing) != Suspension.REJECTIONS
+    ):
+        records.resume(standing)
     if closed := no_work.closed_door(standing):
         if closed.reason == Reason.REGION and standing.active_at:
             Standing.objects.filter(pk=standing.pk).update(active_at=None)
@@ -93,6 +99,10 @@ def _lease_for(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Rea
     own_work = translator_limits.from_own_work(standing) if standing.role == Role.TRANSLATOR else None
     if isinstance(own_work, Suspension):
         records.suspend(standing, own_work)
+        return Reason.SUSPENDED
+    if votes.says_no_to_everything(standing):
+        records.suspend(standing, Suspension.NOES)
+        grading.follow_change(standing)
         return Reason.SUSPENDED
     is_examined = standing.status == StandingStatus.QUIZ and campaign.status != CampaignStatus.PILOT
     if is_examined and (question := quizzes.next_question(desk, standing, held)):

@@ -2,16 +2,31 @@
 
 from random import Random
 
+from django.db.models import Count
+
 from marketplace import budget as budgets
 from marketplace import clock, gold, leases, queue, quiz, segments
 from marketplace import standing as records
-from marketplace.models import UNSTARTED, GoldUnit, Lease, LeaseKind, LeaseState, Method, Role, Standing, TaskState
+from marketplace.models import (
+    UNSTARTED,
+    GoldUnit,
+    Lease,
+    LeaseKind,
+    LeaseState,
+    Method,
+    Role,
+    SegmentStatus,
+    Standing,
+    TaskState,
+)
 from marketplace.standing import Mark
 from workflow import generated_gold, grading, spending, starting
 from workflow.assignments import Reason
 from workflow.desk import Desk
 from workflow.generated_gold import ENOUGH_ORIGINALS, Material
 from workflow.methods import rules_of
+
+COMPARED = 25
 
 
 def next_question(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Reason | None:
@@ -45,6 +60,9 @@ def next_question(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | 
         return waiting[0]
     if unit := questions.next():
         return leases.take(standing, LeaseKind.QUESTION, 0, gold=unit)
+    if questions.left and segments.any_in(campaign, SegmentStatus.WAITING) and spending.can_finish_another(campaign):
+        leases.release([pay])
+        return None if role == Role.TRANSLATOR else Reason.ALL_TAKEN
     # A campaign that is too small to give a whole quiz makes do with the questions that it had.
     leases.release(waiting if has_begun else [pay])
     grading.pass_quiz(desk, role, pay if has_begun else None)
@@ -85,9 +103,15 @@ class _Questions:
             if is_made and (unit := self.material.unit(answer, self.chance)):
                 return unit
             if ids:
-                return GoldUnit.objects.get(pk=self.chance.choice(ids))
+                return _least_asked(self.chance.sample(ids, min(len(ids), COMPARED)))
             supply[answer] = 0
         return None
+
+
+def _least_asked(ids: list[int]) -> GoldUnit:
+    """So that what earlier accounts have learnt is of the least use to the next."""
+    asked = dict(GoldUnit.objects.filter(pk__in=ids).values_list("pk").annotate(Count("leases")))
+    return GoldUnit.objects.get(pk=min(ids, key=asked.__getitem__))
 
 
 def _more_are_coming(desk: Desk) -> bool:

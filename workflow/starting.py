@@ -3,7 +3,7 @@
 from marketplace import queue, segments
 from marketplace.models import Campaign, Method, Role, Segment, SegmentStatus, Standing, Task
 from translation import recording
-from workflow import spending
+from workflow import spending, translator_limits
 from workflow.methods import rules_of
 
 
@@ -21,9 +21,16 @@ def start(standing: Standing) -> Task | None:
     segment = _next_segment(campaign, standing.role)
     if not segment or not spending.can_finish_another(campaign):
         return None
+    if standing.role == Role.VALIDATOR and _lacks_validators(campaign):
+        return None
     imported = recording.of_segment(segment.pk) if segment.status == SegmentStatus.READY else []
     rules_of(campaign).advance(segment, imported)
     return queue.in_segment(standing, segment)
+
+
+def _lacks_validators(campaign: Campaign) -> bool:
+    """For a segment that came with translations, so that no translator is stopped first."""
+    return campaign.method == Method.CYCLES and translator_limits.lacks_validators(campaign, None)
 
 
 def _next_segment(campaign: Campaign, role: str) -> Segment | None:

@@ -1,7 +1,8 @@
 """What keeps a translator from another translation: their own recent work, or the want of anyone to check it."""
 
+from datetime import datetime
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
@@ -27,6 +28,8 @@ from workflow.assignments import Reason
 # So many translations are bought on trust: from each stranger until one is accepted, and in all while there are too
 # few validators, so that the first person to come has something to do and the next something to check.
 ON_TRUST = 10
+# Each accepted translation lets a stranger have as many more waiting, and from this many on there is no limit.
+WELL_PROVEN = 10
 LATEST = junk.REJECTED_RUN[True] + ON_TRUST
 
 
@@ -57,29 +60,51 @@ def from_own_work(standing: Standing) -> Suspension | Reason | None:
     """What a stranger's latest translations call for: that they be stopped, or wait until those have been judged."""
     if standing.member.team:
         return None
-    campaign = standing.member.campaign
+    campaign, latest = standing.member.campaign, _latest(standing.member_id)
+    is_plainly_going_well = sum(row.is_open for row in latest) < 2 * ON_TRUST and any(
+        row.status == TranslationStatus.ACCEPTED for row in latest
+    )
+    accepted = WELL_PROVEN if is_plainly_going_well else len(_accepted(standing.member_id))
     since = standing.restored_at or campaign.created_at
-    latest = [facts for written_at, *facts in _latest(standing.member_id) if written_at >= since]
-    statuses = [status for status, _checks, _is_open in latest]
-    is_proven = bool(standing.restored_at) or TranslationStatus.ACCEPTED in statuses or len(latest) == LATEST
-    are_junk = [junk.is_junk(checks) and status != TranslationStatus.ACCEPTED for status, checks, _is_open in latest]
-    are_rejected = [status == TranslationStatus.REJECTED for status in statuses if status != TranslationStatus.PENDING]
-    # Once the admin has looked and let them go on, the checks may simply be wrong about this language.
-    if not standing.restored_at and junk.ends_in_run(are_junk, junk.JUNK_RUN[is_proven]):
-        return Suspension.CHECKS
-    if junk.ends_in_run(are_rejected, junk.REJECTED_RUN[is_proven]):
-        return Suspension.REJECTIONS
-    if is_proven or campaign.method != Method.CYCLES or campaign.status == CampaignStatus.PILOT:
+    marks = [(row.status, row.failed_checks) for row in latest if row.created_at >= since]
+    if run := junk.run_of(marks, bool(accepted), heeds_checks=not standing.checks_overruled):
+        return Suspension(run.cause)
+    if accepted == WELL_PROVEN or campaign.method != Method.CYCLES or campaign.status == CampaignStatus.PILOT:
         return None
-    on_trust = sum(status == TranslationStatus.REJECTED or is_open for status, _checks, is_open in latest)
-    return Reason.AWAITING_VOTES if on_trust >= ON_TRUST else None
+    if accepted:
+        most = ON_TRUST * (1 + accepted)
+        on_trust = sum(_with_state(standing.member_id).values_list("is_open", flat=True)[: 2 * most])
+    else:
+        most = ON_TRUST
+        on_trust = sum(row.is_open for row in latest) + sum(status == TranslationStatus.REJECTED for status, _ in marks)
+    return Reason.AWAITING_VOTES if on_trust >= most else None
+
+
+class _Written(NamedTuple):
+    created_at: datetime
+    status: str
+    failed_checks: list[str]
+    is_open: bool
+
+
+def _with_state(member_id: int) -> QuerySet[Any]:
+    is_open = Q(status=TranslationStatus.PENDING, segment__status=SegmentStatus.VALIDATING)
+    return recording.latest_by(member_id).annotate(is_open=is_open)
+
+
+def _latest(member_id: int) -> list[_Written]:
+    return list(map(_Written._make, _latest_rows(member_id)))
 
 
 @compiled.select
-def _latest(member_id: int) -> QuerySet[Translation, Any]:
-    """Each one's time, status and failed checks, and whether its segment is still being validated."""
-    rows = recording.latest_by(member_id).annotate(is_open=Q(segment__status=SegmentStatus.VALIDATING))
-    return rows.values_list("created_at", "status", "failed_checks", "is_open")[:LATEST]
+def _latest_rows(member_id: int) -> QuerySet[Translation, Any]:
+    return _with_state(member_id).values_list(*_Written._fields)[:LATEST]
+
+
+@compiled.select
+def _accepted(member_id: int) -> QuerySet[Translation, int]:
+    accepted = recording.latest_by(member_id).filter(status=TranslationStatus.ACCEPTED)
+    return accepted.values_list("pk", flat=True)[:WELL_PROVEN]
 
 
 def _in_pilot(standing: Standing) -> Reason | None:

@@ -13,17 +13,16 @@ from marketplace.queue import Wanted
 from policies.votes import adaptive, fixed
 from policies.votes.cases import Cast, as_one_voice
 from policies.votes.chance import Crowd, RatedVote, Signs, Validator, before_votes
-from policies.votes.decision import Caveat, Decision, Verdict
-from translation import junk
-from translation.models import Translation, TranslationStatus
+from policies.votes.decision import FEWEST_YES, Caveat, Decision, Verdict
+from translation.models import Translation
 from validation.confidence import WeightedVote, trust
 from validation.models import Vote
-from workflow import lessons, panel
+from validation.votes import DOUBTED_RUN
+from workflow import junk_verdicts, lessons, panel
 
 PAIR_AS_ONE = "Two validators who often approve this translator's work counted as one."
 PAIR_UNCHECKED = "Two of the validators often approve this translator's work, and nobody else was left to ask."
 ALL_SKIPPED = "Everyone who could validate this translation has skipped it. Invite someone else, or decide it yourself."
-JUNK = "it fails the text checks, and only strangers vouch for it."
 
 
 class _Vote(NamedTuple):
@@ -33,11 +32,15 @@ class _Vote(NamedTuple):
     is_team: bool
     gold_right: int
     gold_answered: int
+    noes_running: int
+    has_passed_a_yes: bool
     on_good: float | None
     on_bad: float | None
 
     @property
     def rated(self) -> RatedVote:
+        if not (self.is_yes or self.is_team or self.has_passed_a_yes) and self.noes_running >= DOUBTED_RUN:
+            return RatedVote(self.is_yes, Validator(0.5, 0.5))
         if self.on_good is None or self.on_bad is None:
             return RatedVote(self.is_yes, Validator.from_gold(self.gold_right, self.gold_answered))
         return RatedVote(self.is_yes, Validator(self.on_good, self.on_bad))
@@ -50,7 +53,7 @@ class _Vote(NamedTuple):
 class _Author(NamedTuple):
     voter: int | None = None
     is_team: bool | None = None
-    restored_at: Any = None
+    checks_overruled: bool | None = None
     rating: float | None = None
     usual_pair: list[int] | None = None
 
@@ -96,6 +99,8 @@ class _Poll:
 def decide(segment: Segment, translation: Translation, among: list[Translation]) -> Decision:
     poll = _Poll.of(segment, translation)
     if not poll.votes:
+        if refused := junk_verdicts.before_votes(segment.campaign, translation):
+            return refused
         # A translation is bought only if someone could validate it.
         is_fresh = segment.status == SegmentStatus.TRANSLATING
         if not is_fresh and poll.voters_left() == 0:
@@ -104,7 +109,7 @@ def decide(segment: Segment, translation: Translation, among: list[Translation])
     decision = _by_policy(poll, None)
     if decision.verdict == Verdict.ASK and (left := poll.voters_left()) is not None:
         decision = _by_policy(poll, left)
-    if decision.verdict != Verdict.ASK and segment.campaign.policy == Policy.ADAPTIVE:
+    if segment.campaign.policy == Policy.ADAPTIVE:
         lessons.renew_if_stale(lessons.current(segment.campaign))
     return _on_its_grounds(poll, decision, among) if decision.verdict == Verdict.ACCEPT else decision
 
@@ -158,25 +163,20 @@ def _on_its_grounds(poll: _Poll, accepted: Decision, among: list[Translation]) -
     """Say what an acceptance rests on, and withhold one that strangers cannot give by themselves."""
     translation, author = poll.translation, poll.author
     is_vouched_for = poll.has_team_yes or bool(author.is_team)
-    is_doubted = not (is_vouched_for or author.restored_at) and junk.is_junk(translation.failed_checks)
-    if is_doubted and (verdict := _on_junk(translation, among)) != Verdict.ACCEPT:
-        outcome = "Rejected" if verdict == Verdict.REJECT else "Left to you"
-        return Decision(verdict, accepted.confidence, f"{outcome}: {JUNK}")
+    is_doubted = not (is_vouched_for or author.checks_overruled)
+    if is_doubted and (withheld := junk_verdicts.after_approval(translation, among, accepted.confidence)):
+        return withheld
     if not poll.has_team_yes and poll.campaign.policy == Policy.ADAPTIVE and accepted.confidence < 0.5:
         doubt = "Left to you: nobody said no, but their votes show too little, and it is more likely wrong than right."
         return Decision(Verdict.REFER, accepted.confidence, doubt, wants_people=True)
     is_alone = sum(vote.is_yes for vote in poll.votes) == 1
-    caveats = (Caveat.ONE_VOTE,) * is_alone + accepted.caveats + (Caveat.STRANGERS_ONLY,) * (not is_vouched_for)
-    return replace(accepted, caveats=caveats)
-
-
-def _on_junk(translation: Translation, among: list[Translation]) -> Verdict:
-    """Junk that strangers approve goes round again, once. Then either the check is wrong, or the admin must look."""
-    accepted = Translation.objects.filter(member=translation.member_id, status=TranslationStatus.ACCEPTED)
-    is_second = any(one.cycle < translation.cycle and one.explanation.endswith(JUNK) for one in among)
-    if junk.may_be_false_alarm(translation.failed_checks, is_second) and accepted.filter(failed_checks=[]).exists():
-        return Verdict.ACCEPT
-    return Verdict.REFER if is_second else Verdict.REJECT
+    is_closed_circle = not (is_vouched_for or is_alone) and len(poll.votes) == FEWEST_YES and not poll.voters_left()
+    grounds = {
+        Caveat.ONE_VOTE: is_alone,
+        Caveat.SAME_VALIDATORS: is_closed_circle,
+        Caveat.STRANGERS_ONLY: not is_vouched_for,
+    }
+    return replace(accepted, caveats=tuple(one for one in Caveat if grounds.get(one) or one in accepted.caveats))
 
 
 @compiled.select
@@ -187,12 +187,20 @@ def _trusted_votes(translation_id: int) -> QuerySet[Vote, Any]:
             "translation__member__standings", condition=Q(translation__member__standings__role=Role.TRANSLATOR)
         )
     )
-    record = ("member__team", "gold_right", "gold_answered", "rating__on_good", "rating__on_bad")
+    record = (
+        "member__team",
+        "gold_right",
+        "gold_answered",
+        "noes_running",
+        "has_passed_a_yes",
+        "rating__on_good",
+        "rating__on_bad",
+    )
     return trusted.order_by("pk").values_list(
         *("is_yes", "standing__member", availability.voter_of("standing__member")),
         *(f"standing__{field}" for field in record),
         *(availability.voter_of("translation__member"), "translation__member__team"),
-        *("author__restored_at", "author__rating__mean", "author__rating__usual_pair"),
+        *("author__checks_overruled", "author__rating__mean", "author__rating__usual_pair"),
     )
 
 

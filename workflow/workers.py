@@ -6,7 +6,7 @@ from marketplace.errors import Refused
 from marketplace.models import Action, Member, Standing, StandingStatus, Suspension, User
 from marketplace.transactions import transactional
 from marketplace.typed import MAX_REASON, storable
-from workflow import grading, jobs, staffing
+from workflow import deciding, grading, jobs, staffing
 from workflow.desk import Desk
 from workflow.quality import filtering
 
@@ -47,6 +47,8 @@ def set_team(member: Member, is_team: bool, actor: User | None = None) -> None:
         jobs.request(staffing.review, desk.campaign.pk)
     else:
         people.stop_vouching_for(desk.member, actor)
+        for standing in desk.standings.values():
+            deciding.recount(standing)
 
 
 @transactional

@@ -1,5 +1,17 @@
 import django.core.validators
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+
+
+def fill_in(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    links = apps.get_model("marketplace", "Invitation").objects
+    for pk, joined in links.annotate(joined=models.Count("members")).values_list("pk", "joined"):
+        links.filter(pk=pk).update(uses=joined)
+    right = apps.get_model("marketplace", "GoldAnswer").objects.filter(given="yes", gold__answer="yes")
+    apps.get_model("marketplace", "Standing").objects.filter(member__in=right.values("member")).update(
+        has_passed_a_yes=True
+    )
 
 
 class Migration(migrations.Migration):
@@ -150,6 +162,7 @@ class Migration(migrations.Migration):
                     ("gold", "Missed too many test questions"),
                     ("rejections", "Too many translations in a row were rejected"),
                     ("checks", "Too many translations in a row failed the text checks"),
+                    ("noes", "Said no to a long run of translations, many of which others approved"),
                     ("admin", "Suspended by the admin"),
                 ],
                 max_length=10,
@@ -171,6 +184,9 @@ class Migration(migrations.Migration):
                 name="open_contests",
             ),
         ),
+        migrations.AddField(model_name="standing", name="checks_overruled", field=models.BooleanField(default=False)),
+        migrations.AddField(model_name="standing", name="noes_running", field=models.PositiveIntegerField(default=0)),
+        migrations.AddField(model_name="standing", name="has_passed_a_yes", field=models.BooleanField(default=False)),
         migrations.AddConstraint(
             model_name="invitation",
             constraint=models.CheckConstraint(
@@ -178,4 +194,5 @@ class Migration(migrations.Migration):
                 name="uses_within_places",
             ),
         ),
+        migrations.RunPython(fill_in, migrations.RunPython.noop),
     ]

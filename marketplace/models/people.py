@@ -96,6 +96,7 @@ class Suspension(models.TextChoices):
     GOLD = "gold", _("Missed too many test questions")
     REJECTIONS = "rejections", _("Too many translations in a row were rejected")
     CHECKS = "checks", _("Too many translations in a row failed the text checks")
+    NOES = "noes", _("Said no to a long run of translations, many of which others approved")
     ADMIN = "admin", _("Suspended by the admin")
 
 
@@ -116,6 +117,12 @@ class Standing(models.Model):
     out_of_gold = models.BooleanField(default=False)
     # The known answer of the hidden test that they are due soon, if any: see `marketplace.standing.test_due`.
     test_due = models.CharField(max_length=10, blank=True, default="no")
+    # Of a translator whom the text checks stopped and the admin let go on: the checks may be wrong about the language.
+    checks_overruled = models.BooleanField(default=False)
+    # Of a validator: how many of their latest votes in a row are no.
+    noes_running = models.PositiveIntegerField(default=0)
+    # They have said yes to a test whose answer is yes. With no gold, a quiz may hold decoys alone.
+    has_passed_a_yes = models.BooleanField(default=False)
     leases_taken = models.PositiveIntegerField(default=0)
     # When they last asked for work that they were qualified for.
     active_at = models.DateTimeField(null=True, blank=True)

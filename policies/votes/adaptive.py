@@ -51,13 +51,16 @@ def decide(
     yes_lacking = FEWEST_YES - sum(vote.is_yes and vote.by.is_telling for vote in votes)
     # However poor the prior, it takes a person's no to turn work down.
     noes = [vote for vote in votes if not vote.is_yes]
-    is_unfaulted = 2 * len(noes) <= len(votes) and not any(vote.by.is_telling for vote in noes)
+    are_noes_idle = 2 * len(noes) <= len(votes) and chance > 0.5 and not any(vote.by.is_telling for vote in noes)
+    is_unfaulted = not noes or are_noes_idle
     costs = _costs(crowd.good_share, crowd.unclear_share, crowd.misleading_share, crowd.usual_voter, terms)
     outlook = _Outlook(*chances_by_look(prior, votes, crowd), costs, yes_lacking, to_go)
     verdict = outlook.best(0, 0)[1]
     if verdict != Verdict.ACCEPT and is_unfaulted:
         adds_enough = yes_lacking > 0 or chance < 0.5 or (outlook.chances(1, 0)[0] - chance) * costs.wrong > 1
         verdict = Verdict.ASK if to_go and adds_enough else Verdict.ACCEPT
+    elif to_go and len(votes) <= FEWEST_YES and not any(vote.by.is_telling for vote in votes):
+        verdict = Verdict.ASK
 
     if verdict == Verdict.ASK:
         return Decision(Verdict.ASK, chance, f"Waiting for a vote, {state}.", more_votes=1)

@@ -19,7 +19,7 @@ class Caveat(StrEnum):
     LOW_CONFIDENCE = "low_confidence"
     # Fewer than the fixed policy asks for, since there were no more people.
     FEWER_VOTES = "fewer_votes"
-    # By two strangers who keep approving this translator's work, with nobody else to ask.
+    # By two strangers, with nobody else to ask: they and the translator may be in league.
     SAME_VALIDATORS = "same_validators"
     STRANGERS_ONLY = "strangers_only"
 

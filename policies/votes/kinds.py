@@ -10,7 +10,7 @@ from policies.workers import Estimate
 Floats = NDArray[np.float64]
 
 # A worker may have become another kind this many answers ago, with this chance for each.
-CHANGE_POINTS, CHANGE_CHANCE = (8, 20, 50, 120), 0.01
+CHANGE_POINTS, CHANGE_CHANCE = (6, 10, 16, 25, 40, 65, 120), 0.007
 
 
 class Answers:

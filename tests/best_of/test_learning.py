@@ -9,7 +9,7 @@ from ranking.models import Decision, ModelParameters, TargetSentence
 from tests.best_of.crowd import TRUTH, Ranker, Translator, best_of, likeness, team, tend, work_until
 from tests.world import Worker
 from translation.models import Translation
-from workflow import campaigns, jobs, workers
+from workflow import campaigns, jobs
 from workflow.assignments import Assignment, Reason
 from workflow.importing.running import import_file
 from workflow.quality import evidence, filtering, learning, ranks, status, trials, versions
@@ -189,8 +189,8 @@ class Validator(Worker):
 def test_in_cycles_the_votes_teach_a_model_that_scores_and_filters():
     campaign = best_of(60, method="cycles", votes_wanted=1, calibration_size=30, keep_top_percent=60, first_k=8)
     good, other, poor = team(campaign, [0.03, 0.05, 0.8])
-    # Or a run of rejections would stop them before the model has a say.
-    workers.restore(poor.standing())
+    # One good translation, or a run of rejections would stop them before the model has a say.
+    poor.translate(TRUTH[poor.next().source])
     crowd = [good, other, poor, Validator(campaign, Role.VALIDATOR)]
     work_until(campaign, crowd, lambda: campaign.segments.filter(status="accepted").count() >= 30)
     poor.work()

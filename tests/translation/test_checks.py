@@ -138,3 +138,25 @@ def test_a_language_that_no_detector_knows_loads_nothing_heavy():
         "sys.exit(bool({'numpy', 'django'} & sys.modules.keys()))"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+@pytest.mark.parametrize("text", ["asdf", "Asdf asdf qwer.", "jjjjjjj", "bla bla bla bla bla", "фыва фыва"])
+def test_filler_is_caught_in_a_language_that_no_detector_knows(text):
+    assert "filler" in checks(text, target="ddn", source="Come here.")
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [("Slowly.", "Pole pole."), ("Ha ha ha ha!", "¡Ja ja ja ja!"), ("2024", "2024"), ("Value", "Wert")],
+)
+def test_repeats_that_belong_are_no_filler(source, text):
+    assert "filler" not in checks(text, source=source)
+
+
+@pytest.mark.parametrize(
+    ("earlier_source", "is_reused"),
+    [("Prices rose by a tenth last year.", True), (SOURCE.replace("early ", ""), False)],
+)
+def test_one_text_may_not_serve_for_different_sentences(earlier_source, is_reused):
+    attempt = Attempt(SOURCE, SPANISH, "en", "es", own_latest=[(earlier_source, SPANISH)])
+    assert ("reused" in failed_checks(attempt)) == is_reused

@@ -205,6 +205,7 @@ def test_a_mapped_address_has_its_country():
 @pytest.mark.parametrize("answer", [{"reason": "x" * 1001}, {"is_yes": True, "reason": "x" * 1001}, {}])
 def test_a_bad_answer_is_refused_alike_on_gold_and_on_real_work(answer):
     campaign, validator = trusted_validator(vote_gold_percent=100)
+    Worker(campaign, Role.TRANSLATOR, team=True).translate()
     codes = set()
     for _ in range(2):
         task = validator.next()

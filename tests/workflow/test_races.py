@@ -1,14 +1,16 @@
 """Real threads on PostgreSQL. SQLite has one writer at a time, and would pass without any locking."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from threading import Barrier, Event
 
 import pytest
 from django.db import connection, transaction
 
-from marketplace import budget, funding
-from marketplace.models import Budget, Role, SegmentStatus
+from marketplace import budget, funding, people
+from marketplace.errors import Refused
+from marketplace.models import Budget, Role, SegmentStatus, User
 from tests.processes import wait_until
 from tests.world import Worker, make_campaign, validators
 from validation.models import Vote
@@ -164,3 +166,31 @@ def test_a_job_can_be_requested_while_it_is_being_run():
 
     at_once([ask_and_run] * 8)
     assert not campaign.job_requests.exists()
+
+
+def test_twenty_people_and_two_places():
+    invitation = people.invite(make_campaign(), [Role.TRANSLATOR], team=True, places=2)
+
+    def join(user):
+        with suppress(Refused):
+            return people.join(invitation, user, people.Survey())
+
+    users = [User.objects.create(username=f"guest{number}") for number in range(20)]
+    assert sum(map(bool, at_once([partial(join, user) for user in users]))) == invitation.members.count() == 2
+
+
+@pytest.mark.parametrize("votes", [(True, None), (None, None)])
+def test_the_last_two_validators_vote_and_skip_at_once(votes):
+    """None is a skip. Whichever comes second must see that nobody is left."""
+    for _ in range(5):
+        campaign = make_campaign(1, votes_wanted=5)
+        Worker(campaign, Role.TRANSLATOR, team=True).translate()
+        held = [(worker, worker.next()) for worker in validators(campaign, 2, team=True)]
+        at_once(
+            [
+                partial(worker.submit, task, is_yes=True) if vote else partial(worker.skip, task)
+                for (worker, task), vote in zip(held, votes, strict=True)
+            ]
+        )
+        assert campaign.segments.get().status == (SegmentStatus.ACCEPTED if any(votes) else SegmentStatus.STUCK)
+    assert faults() == []

@@ -4,8 +4,19 @@ import regex
 
 from translation.checks.attempt import Attempt, plain
 
-_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm", "azertyuiop", "qsdfghjklm", "йцукенгшщз", "фывапролдж")
-_KEYBOARD_RUN = regex.compile("|".join(row[at : at + 4] for row in _ROWS for at in range(len(row) - 3)))
+_ROWS = (
+    "qwertyuiop",
+    "asdfghjkl",
+    "sdfghjkl",
+    "hjkl",
+    "zxcvbnm",
+    "azertyuiop",
+    "qsdfghjklm",
+    "йцукенгшщз",
+    "фывапролдж",
+)
+# From a row's start, longest first. Runs from its middle can be words, as "Wert" is.
+_KEYBOARD_RUN = regex.compile("|".join(row[:length] for row in _ROWS for length in range(len(row), 3, -1)))
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}]+")
 # Four times, since languages do double and triple words.
 _REPEATED = regex.compile(r"(.{1,12}?)\1{3,}")

@@ -29,7 +29,7 @@ WORDS: dict[str, str] = {
     Caveat.ONE_VOTE: "It rests on a single yes.",
     Caveat.LOW_CONFIDENCE: "The votes could not make it as sure as the campaign wants.",
     Caveat.FEWER_VOTES: "It got fewer votes than the policy asks for, since there were no more validators.",
-    Caveat.SAME_VALIDATORS: "Its validators keep approving this translator's work, and nobody else was left to ask.",
+    Caveat.SAME_VALIDATORS: "Two strangers approved it, and there was nobody else to ask.",
     Caveat.STRANGERS_ONLY: "Only strangers vouch for it, and no audit has confirmed their work.",
     Doubt.FAILED_CHECKS: "It was accepted although it fails a text check.",
     Doubt.FEWER_TRANSLATIONS: "It is the best of fewer translations than were wanted.",
@@ -71,7 +71,9 @@ def _from_votes(campaign: Campaign, stored: str, segment: str) -> Expression | F
     """An audit speaks for what had been accepted when it was drawn."""
     if not (drawn_at := audits.confirmed_until(campaign)):
         return F(stored)
-    without = Replace(stored, Value(Caveat.STRANGERS_ONLY.value), Value(""))
+    without: Expression | F = F(stored)
+    for caveat in (Caveat.STRANGERS_ONLY, Caveat.SAME_VALIDATORS):
+        without = Replace(without, Value(caveat.value), Value(""))
     return Case(When(Q(**{f"{segment}settled_at__lte": drawn_at}), then=without), default=F(stored))
 
 

@@ -16,7 +16,7 @@ ACCEPTED_READ = 2_000
 
 
 def concerns(campaign: Campaign) -> Iterator[Concern]:
-    for source in (_stopped, _team, _links, _browsers, _audit, _evidence):
+    for source in (_stopped, _noes, _team, _links, _browsers, _audit, _evidence):
         yield from source(campaign)
 
 
@@ -31,6 +31,15 @@ def _stopped(campaign: Campaign) -> Iterator[Concern]:
             yield Concern("stopped", Level.WARN, title, remedy, "worker", "See their work", subject=members[0].pk)
         else:
             yield Concern("stopped", Level.WARN, title, remedy, "workers", "See who", {"show": "stopped"})
+
+
+def _noes(campaign: Campaign) -> Iterator[Concern]:
+    for standing in conduct.saying_only_no(campaign).select_related("member__user").order_by("pk")[:MOST_TOLD]:
+        title = f"{name_of(standing.member)} has said no {standing.noes_running:,} times in a row"
+        remedy = "Either they are not reading, or what they were shown is junk. Have someone you trust look at some."
+        if standing.suspension:
+            remedy += " Others approved much of it, so they are stopped until you restore or suspend them."
+        yield Concern("only_no", Level.WARN, title, remedy, "worker", "See the worker", subject=standing.member_id)
 
 
 def _team(campaign: Campaign) -> Iterator[Concern]:

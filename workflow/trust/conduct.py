@@ -26,6 +26,7 @@ from marketplace.standing import Mark
 from policies.votes.chance import Validator
 from translation import junk
 from translation.models import Translation, TranslationStatus
+from validation.votes import COMPARED_RUN
 from workflow.reports.tallies import latest_leases
 from workflow.reports.workers import STOPPED
 
@@ -52,6 +53,11 @@ def stopped(campaign: Campaign) -> QuerySet[Member]:
     """Strangers whose translating waits for the admin's word."""
     standings = campaign.standings.filter(suspension__in=STOPPED)
     return campaign.members.filter(pk__in=standings.values("member"), user__isnull=False)
+
+
+def saying_only_no(campaign: Campaign) -> QuerySet[Standing]:
+    running = campaign.standings.filter(noes_running__gte=COMPARED_RUN, member__user__isnull=False)
+    return running.filter(suspension__in=["", Suspension.NOES])
 
 
 def sharing_a_browser(campaign: Campaign) -> QuerySet[Member]:
@@ -115,15 +121,11 @@ def _as_validator(standing: Standing) -> str:
 def _as_translator(standing: Standing, written: list[Written]) -> str:
     latest = [one for one in written if not standing.restored_at or one.created_at > standing.restored_at]
     is_proven = any(one.status == TranslationStatus.ACCEPTED for one in latest)
-    are_junk = [junk.is_junk(one.failed_checks) and one.status != TranslationStatus.ACCEPTED for one in latest]
-    are_rejected = [
-        one.status == TranslationStatus.REJECTED for one in latest if one.status != TranslationStatus.PENDING
-    ]
-    if junk.ends_in_run(are_junk, run := junk.JUNK_RUN[is_proven]):
-        return f"Their last {run} translations failed the text checks."
-    if junk.ends_in_run(are_rejected, run := junk.REJECTED_RUN[is_proven]):
-        return f"The last {run} of their translations to be judged were rejected."
-    return ""
+    if not (run := junk.run_of([(one.status, one.failed_checks) for one in latest], is_proven, heeds_checks=True)):
+        return ""
+    if run.cause == Suspension.CHECKS:
+        return f"Their last {run.length} translations failed the text checks."
+    return f"The last {run.length} of their translations to be judged were rejected."
 
 
 def failed_quizzes(campaign: Campaign) -> list[FailedQuizzes]:

@@ -36,6 +36,8 @@ class Crowd:
         self.campaign = make_campaign(size, votes_wanted=2)
         self.translator = Worker(self.campaign, Role.TRANSLATOR, team=team)
         self.judges = validators(self.campaign, 2, team=team)
+        # Never asked, but the two judges are then no closed circle.
+        validators(self.campaign, 1, team=team)
 
     def accept(self, text=None):
         translation = self.translator.translate(text)
@@ -100,7 +102,9 @@ def test_an_audit_is_asked_for_and_confirms_what_was_accepted_before_it():
 
 def test_a_small_corpus_is_confirmed_by_judging_all_of_it():
     crowd = Crowd(1)
+    crowd.campaign.standings.latest("pk").delete()
     crowd.accept()
+    assert exported(crowd.campaign) == ["same_validators strangers_only"]
     crowd.audit(1)
     assert exported(crowd.campaign) == [""]
 
