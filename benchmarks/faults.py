@@ -132,7 +132,8 @@ class Trial:
         return "\n".join([f"{self.answers()} answers; idle: {idle}; retries: {dict(self.retries)}", *errors[-8:]])
 
     def is_idle(self) -> bool:
-        return all(worker.idle_because in ("finished", "suspended") for worker in self.workers)
+        """With a segment stuck for the admin, workers are not told that the campaign is finished."""
+        return all(worker.idle_because in ("finished", "nothing_left", "suspended") for worker in self.workers)
 
     def is_settled(self) -> bool:
         records = site.call(self.env, "records", None)

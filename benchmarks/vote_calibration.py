@@ -4,8 +4,8 @@ python benchmarks/vote_calibration.py FOLDER...    each with answers.csv and tru
 """
 
 import argparse
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import log
 from pathlib import Path
@@ -18,11 +18,19 @@ from policies.votes.adaptive import Terms
 from policies.votes.chance import after_votes
 
 KNOWN_ITEMS = 50
-BANDS = (0, 0.05, 0.2, 0.9, 0.97, 0.99, 1)
+BANDS = (0, 0.05, 0.2, 0.8, 0.9, 0.95, 0.97, 0.99, 1)
 
 
-def outcomes(folder: Path, seed: int) -> Iterator[tuple[float, float, bool]]:
-    """For each item: the chance were votes independent, the chance that we state, and the truth."""
+@dataclass(frozen=True)
+class Outcome:
+    is_accepted: bool
+    is_right: bool
+    stated: float
+    # The chance, were votes independent.
+    independent: float
+
+
+def outcomes(folder: Path, seed: int) -> Iterator[Outcome]:
     chance = Random(seed)
     answers = read_rows(folder / "answers.csv", ["answer", "item", "worker", "vote"])
     truths = read_rows(folder / "truth.csv", ["item", "truth"])
@@ -32,16 +40,25 @@ def outcomes(folder: Path, seed: int) -> Iterator[tuple[float, float, bool]]:
         assert settled.grounds
         votes, crowd = settled.grounds
         independent = after_votes(crowd.good_share, votes, replace(crowd, unclear_share=0, misleading_share=0))
-        yield independent, settled.decision.confidence, is_right[settled.item]
+        yield Outcome(settled.is_yes, is_right[settled.item], settled.decision.confidence, independent)
 
 
-def report(name: str, pairs: list[tuple[float, bool]]) -> None:
-    loss = -fmean(log(stated if truth else 1 - stated) for stated, truth in pairs)
-    print(f"  {name}, log loss {loss:.3f}")
+def report(name: str, rows: list[Outcome]) -> None:
+    """Items fall into bands by the chance that we state."""
+
+    def line(label: str, band: list[Outcome]) -> None:
+        if band:
+            stated, right = fmean(row.stated for row in band), fmean(row.is_right for row in band)
+            independent = fmean(row.independent for row in band)
+            print(f"  {label:22}{len(band):6}{stated:8.1%}{right:8.1%}{independent:13.1%}")
+
+    line(f"{name}, all", rows)
     for low, high in pairwise(BANDS):
-        if band := [(stated, truth) for stated, truth in pairs if low < stated <= high]:
-            stated, right = map(fmean, zip(*band, strict=True))
-            print(f"    {low:4.0%} to {high:4.0%}: {len(band):5} items, stated {stated:6.1%}, right {right:6.1%}")
+        line(f"  {low:4.0%} to {high:4.0%}", [row for row in rows if low < row.stated <= high])
+
+
+def log_loss(pairs: Iterable[tuple[float, bool]]) -> float:
+    return -fmean(log(stated if truth else 1 - stated) for stated, truth in pairs)
 
 
 def main() -> None:
@@ -51,9 +68,12 @@ def main() -> None:
     options = parser.parse_args()
     for folder in options.folders:
         rows = [row for seed in range(options.seed, options.seed + 5) for row in outcomes(folder, seed)]
-        print(folder.name)
-        report("taking votes as independent", [(independent, truth) for independent, _, truth in rows])
-        report("as stated", [(stated, truth) for _, stated, truth in rows])
+        print(f"{folder.name:24}{'items':>6}{'stated':>8}{'right':>8}{'independent':>13}")
+        report("accepted", [row for row in rows if row.is_accepted])
+        report("not accepted", [row for row in rows if not row.is_accepted])
+        stated = log_loss((row.stated, row.is_right) for row in rows)
+        independent = log_loss((row.independent, row.is_right) for row in rows)
+        print(f"  log loss {stated:.3f}, or {independent:.3f} taking votes as independent")
 
 
 if __name__ == "__main__":

@@ -35,7 +35,8 @@ def main() -> None:
 
     schema.migrate()
     campaign = make_campaign(segments=VOTES + 1)
-    translator, (bare, paged) = Worker(campaign, "translator"), validators(campaign, 2)
+    # A stranger could write only ten before one is accepted. The three who never vote complete the panel.
+    translator, (bare, paged, *_) = Worker(campaign, "translator", team=True), validators(campaign, 5)
     for _ in range(VOTES + 1):
         translator.translate()
     client, url = Client(headers={"Host": "localhost", "Accept-Encoding": "gzip"}), work_url(paged)

@@ -91,8 +91,8 @@ def add_segments(campaign: Campaign, how_many: int) -> None:
 
 def answer_to(task: Assignment) -> Answer:
     if task.question == Question.VOTE:
-        return Answer(is_yes=sentences.is_right(task.candidates[0]))
-    is_yes = task.pair and sentences.is_right(task.pair.translation)
+        return Answer(is_yes=sentences.is_right(task.source, task.candidates[0]))
+    is_yes = task.pair and sentences.is_right(task.pair.source, task.pair.translation)
     return Answer(text=sentences.translate(task.source, chance), is_yes=is_yes, confirmed=True)
 
 

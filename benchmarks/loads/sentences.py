@@ -16,13 +16,14 @@ def translation(source: str, is_right: bool) -> str:
     return f"El autobús de la mañana al mercado sale de la puerta {number} y hay asientos {seats} al fondo."
 
 
-def is_right(translation: str) -> bool:
-    return "libres" in translation
+def is_right(source: str, text: str) -> bool:
+    """The whole text counts, since a decoy may differ from a right one in any part."""
+    return text == translation(source, True)
 
 
 def translate(source: str, chance: random.Random) -> str:
     return translation(source, chance.random() < TRANSLATIONS_RIGHT)
 
 
-def vote(translation: str, chance: random.Random) -> bool:
-    return is_right(translation) == (chance.random() < VOTES_RIGHT)
+def vote(source: str, text: str, chance: random.Random) -> bool:
+    return is_right(source, text) == (chance.random() < VOTES_RIGHT)

@@ -21,14 +21,15 @@ from tests.crowdplatform.access import OWNER, SUSPENDED, WORKER, rule_for
 from tests.crowdplatform.test_access import Site, routes
 from tests.world import NO_GOLD, add_gold
 from validation.votes import NO
-from workflow import audit, bulk_rulings, campaigns, deciding, gold, jobs, sweep, workers
+from workflow import audit, bulk_rulings, campaigns, deciding, gold, jobs, staffing, sweep, workers
 from workflow.quality import background
 from workflow.reports import tallies
 from workflow.trust import audits, fraud, proposals
 
 WORKERS, TRANSLATORS, FINISHED = 16, 4, 0.9
 CONSOLE, API = "console/<int:campaign_id>/", "api/v1/campaigns/<id:campaign>/"
-SEGMENT_FILTERS = ["status=accepted", "status=stuck", "status=warned", "status=unreachable", "worker={worker}"]
+STATUSES = ["accepted", "stuck", "warned", "unreachable", "caveats", "flagged"]
+SEGMENT_FILTERS = [*(f"status={status}" for status in STATUSES), "worker={worker}"]
 QUERIES = {
     CONSOLE + "segments/": ["q=the", "q=zebra", "before=999999999", *SEGMENT_FILTERS],
     API + "segments/": ["text=zebra", "limit=1000", *SEGMENT_FILTERS],
@@ -98,6 +99,7 @@ def chores(campaign: Campaign) -> Chores:
     accepted = campaign.segments.filter(status=SegmentStatus.ACCEPTED)
     yield "command: audit", pass_audit
     yield "job: sweep", sweep.sweep
+    yield "job: review who is at hand", partial(staffing.review, campaign.pk)
     yield "job: tend the model", partial(background.tend, campaign.pk)
     yield "job: look for fraud", partial(fraud.examine, campaign.pk)
     yield "action: draw an audit sample", partial(audits.draw, campaign, "Reviewer", audits.ENOUGH, admin)
@@ -107,6 +109,8 @@ def chores(campaign: Campaign) -> Chores:
         found = accepted if ruling != "accept" else campaign.segments.all()
         yield f"action: {ruling} {bulk_rulings.LIMIT} segments", partial(bulk_rulings.apply, ruling, found, admin)
     yield "action: change the policy", partial(campaigns.change, campaign, admin, policy="fixed")
+    yield "action: stop waiting for the busiest validator", partial(workers.stop_waiting_for, busiest.member, admin)
+    yield "action: move the busiest validator into the team", partial(workers.set_team, busiest.member, True, admin)
     yield "action: suspend the busiest validator", partial(workers.suspend, busiest, admin)
     jobs.TURN_SECONDS = 2
     yield "job: decide again, for a turn of 2 s", partial(deciding.decide_pending, campaign.pk)

@@ -1,5 +1,6 @@
 """Simulated workers who use the API or the pages, one request for each answer."""
 
+import html
 import json
 import random
 import re
@@ -14,9 +15,20 @@ from benchmarks.loads.driver import Connection, RefusedError
 class Task:
     lease: str
     source: str
-    # What there is to judge: a validator's candidate, or a translator's gold pair.
-    translation: str | None
+    # The source and text to judge: a validator's candidate, or a translator's gold pair.
+    pair: tuple[str, str] | None
     wants_text: bool
+
+
+def task_on(page: str) -> Task | None:
+    lease = re.search(r'name="lease" value="([^"]+)', page)
+    if not lease:
+        return None
+    found = re.findall(r'id="(source|candidate|pair-source|pair-translation)"[^>]*>([^<]*)', page)
+    texts = {name: html.unescape(text) for name, text in found}
+    judged = texts.get("candidate") or texts.get("pair-translation")
+    pair = (texts.get("pair-source", texts["source"]), judged) if judged else None
+    return Task(lease[1], texts["source"], pair, 'id="text"' in page)
 
 
 class Worker:
@@ -41,8 +53,8 @@ class Worker:
         if not task:
             return None
         answer: dict = {"lease": task.lease}
-        if task.translation:
-            answer["is_yes"] = self.says_only_yes or sentences.vote(task.translation, self.chance)
+        if task.pair:
+            answer["is_yes"] = self.says_only_yes or sentences.vote(*task.pair, self.chance)
         if task.wants_text:
             answer |= {"text": sentences.translate(task.source, self.chance), "confirmed": True}
         return answer
@@ -76,8 +88,10 @@ class ApiWorker(Worker):
         self.idle_because = "" if task else reply["no_work"]["reason"]
         if not task:
             return None
-        translation = task["pair"]["translation"] if task["pair"] else next(iter(task["candidates"]), None)
-        return Task(task["lease"], task["source"], translation, task["question"] == "translate")
+        if task["question"] != "translate":
+            return Task(task["lease"], task["source"], (task["source"], task["candidates"][0]), wants_text=False)
+        pair = task["pair"] and (task["pair"]["source"], task["pair"]["translation"])
+        return Task(task["lease"], task["source"], pair, wants_text=True)
 
 
 class PageWorker(Worker):
@@ -96,21 +110,13 @@ class PageWorker(Worker):
         self.connection = Connection(port, headers)
 
     def fetch(self) -> Task | None:
-        return self.read(self.connection.send("GET", self.path))
+        return task_on(self.connection.send("GET", self.path))
 
     def submit(self, answer: dict) -> Task | None:
         form = {"csrfmiddlewaretoken": self.CSRF_TOKEN, **answer}
         if "is_yes" in form:
             form["verdict"] = "yes" if form.pop("is_yes") else "no"
-        task = self.read(self.connection.send("POST", self.path, urlencode(form)))
+        task = task_on(self.connection.send("POST", self.path, urlencode(form)))
         if task and task.lease == answer["lease"]:
             raise RefusedError("The page asked the same question again.")
         return task
-
-    def read(self, page: str) -> Task | None:
-        lease = re.search(r'name="lease" value="([^"]+)', page)
-        if not lease:
-            return None
-        texts = dict(re.findall(r'id="(source|candidate|pair-translation)"[^>]*>([^<]*)', page))
-        translation = texts.get("candidate") or texts.get("pair-translation")
-        return Task(lease[1], texts["source"], translation, 'id="text"' in page)
