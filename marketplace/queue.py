@@ -5,7 +5,6 @@ only others may answer, so each standing keeps a bookmark and reads on from ther
 and whenever a task jumps the queue, it reads from the head again.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -30,7 +29,7 @@ from marketplace.models import (
 )
 
 BOOKMARK_LIFE = timedelta(minutes=1)
-FEW, OLDEST_READ = 3, 100
+OLDEST_READ = 100
 HEAD = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -120,7 +119,7 @@ def _could_be_validated(segment: Any, translator: Any) -> Q:
     return Q(~Exists(skipped)) | Q(Exists(others))
 
 
-def _asker(standing: Standing) -> dict[str, Any]:
+def asker_of(standing: Standing) -> dict[str, Any]:
     return {"role": standing.role, "shares_voter": bool(standing.member.voter)}
 
 
@@ -150,21 +149,21 @@ def has_bookmark(standing: Standing) -> bool:
 
 def from_bookmark(standing: Standing) -> Task | None:
     since = standing.bookmark or HEAD
-    return compiled.first(_first_queued(standing.campaign_id, standing.member_id, since, **_asker(standing)))
+    return compiled.first(_first_queued(standing.campaign_id, standing.member_id, since, **asker_of(standing)))
 
 
 def from_head(standing: Standing) -> Task | None:
     standing.scanned_at = clock.now()
-    return compiled.first(_first_queued(standing.campaign_id, standing.member_id, HEAD, **_asker(standing)))
+    return compiled.first(_first_queued(standing.campaign_id, standing.member_id, HEAD, **asker_of(standing)))
 
 
 def queued_before(standing: Standing, moment: datetime) -> Task | None:
     """A task that has waited since `moment` or longer."""
-    return compiled.first(_first_before(standing.campaign_id, standing.member_id, moment, **_asker(standing)))
+    return compiled.first(_first_before(standing.campaign_id, standing.member_id, moment, **asker_of(standing)))
 
 
 def in_segment(standing: Standing, segment: Segment) -> Task | None:
-    return compiled.first(_first_in_segment(segment.pk, standing.member_id, **_asker(standing)))
+    return compiled.first(_first_in_segment(segment.pk, standing.member_id, **asker_of(standing)))
 
 
 def same_question(lease: Lease) -> Task | None:
@@ -173,15 +172,9 @@ def same_question(lease: Lease) -> Task | None:
     return tasks.filter(segment=lease.segment_id, subject=lease.subject).first()
 
 
-def left_by(standing: Standing, rivals: Sequence[int]) -> Task | None:
-    """One of the oldest tasks that none of these standings may take. There are `FEW` of them at most."""
-    ids = [*rivals, *[0] * (FEW - len(rivals))]
-    return compiled.first(_first_left(standing.campaign_id, standing.member_id, *ids, **_asker(standing)))
-
-
-@compiled.select
-def _first_left(campaign_id: int, member_id: int, one: int, two: int, three: int, **asker: Any) -> QuerySet[Task]:
-    role, rivals = asker["role"], Standing.objects.filter(Q(pk=one) | Q(pk=two) | Q(pk=three))
+def left_by(rivals: QuerySet[Standing], campaign_id: int, member_id: int, **asker: Any) -> QuerySet[Task]:
+    """A query for one of the oldest tasks that the member may take, and none of the `rivals`."""
+    role = asker["role"]
     oldest = _in_order(Task.objects.filter(role=role, state=TaskState.OPEN), campaign_id).values("pk")[:OLDEST_READ]
     tasks = _open_to(member_id, **asker).filter(~_takers(rivals, role, repeat=False), pk__in=oldest)
     return tasks.order_by("queued_at", "pk")[:1]
@@ -189,7 +182,7 @@ def _first_left(campaign_id: int, member_id: int, one: int, two: int, three: int
 
 def second_try(standing: Standing) -> Task | None:
     """A segment that this translator has tried before. A stranger gets it only if no new translator is about to."""
-    asker = _asker(standing) | {"waits": not standing.member.team}
+    asker = asker_of(standing) | {"waits": not standing.member.team}
     since = availability.lately(standing.member.campaign)
     return compiled.first(_first_to_retry(standing.campaign_id, standing.member_id, since, **asker))
 

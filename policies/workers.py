@@ -26,7 +26,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Leniency:
-    # How many spreads of doubt count in a worker's favour, so that those we know little of keep getting work.
+    # How many spreads of doubt count in a worker's favour. Above nought, those we know little of keep getting work.
     optimism: float
     # A lead smaller than this share of a rating is not worth making anyone wait for.
     negligible_lead: float
@@ -47,7 +47,7 @@ class Leniency:
 
 
 # Translators' ratings lie far apart and come slowly. Judges' lie close together, and each point lets mistakes through.
-TRANSLATORS, JUDGES = Leniency(0.5, 0.03), Leniency(0, 0.015)
+TRANSLATORS, JUDGES = Leniency(0.5, 0.03), Leniency(-0.5, 0.025)
 
 
 def is_needed(translator: Estimate, better_at_work: int) -> bool:

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from marketplace import availability, clock, compiled, gold, queue
-from marketplace.models import Method, Policy, Role, SegmentStatus, Standing, StandingStatus
+from marketplace.models import Method, Policy, Role, SegmentStatus, Standing, StandingStatus, Task
 from policies import workers
-from policies.workers import Estimate
+from policies.votes.adaptive import MOST_VOTES
+from policies.workers import Estimate, Leniency
 from translation.models import TranslationStatus
 from workflow import ratings
 from workflow.desk import Desk
@@ -20,7 +21,7 @@ NEW_TRIAL_AFTER = timedelta(hours=12)
 # Only so many of the best are looked at, so that a lease costs the same in a crowd of any size.
 MOST_RIVALS = 20
 # With more segments under way, everyone judges first: some votes can come from nobody else, and ratings need them.
-MOST_AHEAD = 30
+MOST_AHEAD, MOST_AHEAD_IN_TEAM = 30, 150
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,8 @@ class Place:
     gold_share: float
     # Set while better workers are at work. Then only tasks that have waited since this time are open to them.
     only_queued_before: datetime | None = None
-    # The standings of those better workers, if they are so few that a task may be barred to them all.
-    few_rivals: tuple[int, ...] = ()
+    # Those better workers are so few that a task may be barred to them all.
+    has_few_rivals: bool = False
     # There is a doubt about them that only more answers can settle. Tests do that at no risk to the corpus.
     is_retested: bool = False
 
@@ -50,13 +51,13 @@ def place_of(standing: Standing) -> Place:
     waits = _waits(standing, own)
     is_testable = bool(usual) and standing.role == Role.VALIDATOR
     is_retested = is_testable and workers.needs_retesting(own, is_held_back=bool(waits))
-    if not waits:
+    # Among three, each translation needs both of the others.
+    if not waits or (standing.role == Role.VALIDATOR and len(availability.people(campaign, standing.role, 4)) < 4):
         return Place(share, is_retested=is_retested)
     is_judged_by_votes = standing.role == Role.TRANSLATOR and campaign.method == Method.CYCLES
     if is_judged_by_votes and workers.is_needed(own, better_at_work=len(waits)):
         return Place(share)
-    few_rivals = tuple(waits) if len(waits) <= queue.FEW else ()
-    return Place(share, clock.now() - max(waits.values()), few_rivals, is_retested)
+    return Place(share, clock.now() - max(waits), len(waits) <= MOST_VOTES, is_retested)
 
 
 def most_needed_first(desk: Desk) -> list[Standing]:
@@ -71,7 +72,7 @@ def _translates_first(desk: Desk) -> bool:
     if not (standing and (own := _estimate(standing)) and own.evidence >= workers.TRIAL):
         return False
     is_among_best = standing.top_rating <= workers.TRANSLATORS.clearly_better_above(own)  # type: ignore[attr-defined]
-    if not is_among_best or campaign.budget.under_way > MOST_AHEAD:
+    if not is_among_best or campaign.budget.under_way > (MOST_AHEAD_IN_TEAM if desk.member.team else MOST_AHEAD):
         return False
     others = _translators_below(campaign.pk, own.mean, availability.lately(campaign))
     return any(workers.TRANSLATORS.wait_behind(own.mean, Estimate(*other)) for other in others)
@@ -90,28 +91,62 @@ def _estimate(standing: Standing) -> Estimate | None:
     return rating and Estimate(rating.mean, rating.spread, rating.evidence)
 
 
-def _waits(standing: Standing, own: Estimate) -> dict[int, timedelta]:
-    """By the standing of each better worker at work, how long work is kept for that one.
+def left_to(standing: Standing, place: Place) -> Task | None:
+    """For someone who is held back: what the better workers have left for a while, or may not take."""
+    own = _estimate(standing)
+    assert own and place.only_queued_before
+    task = queue.queued_before(standing, place.only_queued_before)
+    if task or not place.has_few_rivals:
+        return task
+    better = (*_bars(standing.role, own), place.only_queued_before)
+    return compiled.first(_first_left(standing.campaign_id, standing.member_id, *better, **queue.asker_of(standing)))
+
+
+@compiled.select
+def _first_left(
+    campaign_id: int, member_id: int, bar: float, own: float, since: datetime, **asker: Any
+) -> QuerySet[Task]:
+    rivals = Standing.objects.filter(pk__in=_better_at_work(campaign_id, bar, own, since, asker["role"]).values("pk"))
+    return queue.left_by(rivals, campaign_id, member_id, **asker)
+
+
+def _waits(standing: Standing, own: Estimate) -> list[timedelta]:
+    """How long work is kept from them, for each better worker at work.
 
     Only those who have lately *taken* a task count as at work. Merely asking is not enough, or a better worker
     who may take nothing would hold everyone up.
     """
-    campaign, now = standing.member.campaign, clock.now()
-    leniency = workers.TRANSLATORS if standing.role == Role.TRANSLATOR else workers.JUDGES
-    head_start, bar = timedelta(minutes=campaign.head_start_minutes), leniency.clearly_better_above(own)
+    campaign, role, now = standing.member.campaign, standing.role, clock.now()
+    head_start, (bar, own_mark) = timedelta(minutes=campaign.head_start_minutes), _bars(role, own)
     is_due_a_trial = not standing.leased_at or now - standing.leased_at > NEW_TRIAL_AFTER
     if not head_start or is_due_a_trial or standing.top_rating <= bar:  # type: ignore[attr-defined]
-        return {}
-    rivals = _at_work_above(campaign.pk, bar, now - head_start, role=standing.role)
-    waits = ((pk, head_start * leniency.wait_behind(mean, own), now - leased_at) for pk, mean, leased_at in rivals)
-    return {pk: wait for pk, wait, idle in waits if idle < wait}
+        return []
+    rivals = _rivals(campaign.pk, bar, own_mark, now - head_start, role=role)
+    waits = ((head_start * _leniency(role).wait_behind(mean, own), now - leased_at) for mean, leased_at in rivals)
+    return [wait for wait, idle in waits if idle < wait]
+
+
+def _leniency(role: str) -> Leniency:
+    return workers.TRANSLATORS if role == Role.TRANSLATOR else workers.JUDGES
+
+
+def _bars(role: str, own: Estimate) -> tuple[float, float]:
+    """What a better worker's rating must pass: as it is, and with their own doubt counted in the same way.
+
+    Without the second, two whom we know little of could each be kept waiting for the other.
+    """
+    return _leniency(role).clearly_better_above(own), own.mean + _leniency(role).optimism * own.spread + 1e-9
+
+
+def _better_at_work(campaign_id: int, bar: float, own: float, since: datetime, role: str) -> QuerySet[Rating]:
+    rated = ratings.best_first(campaign_id, role).alias(mark=F("mean") + _leniency(role).optimism * F("spread"))
+    better = rated.filter(mean__gt=bar, mark__gt=own, standing__status=StandingStatus.TRUSTED)
+    return better.filter(standing__leased_at__gt=since, standing__filtered=False, standing__available=True)
 
 
 @compiled.select
-def _at_work_above(campaign_id: int, bar: float, since: datetime, *, role: str) -> QuerySet[Rating, Any]:
-    better = ratings.best_first(campaign_id, role).filter(mean__gt=bar, standing__status=StandingStatus.TRUSTED)
-    at_work = better.filter(standing__leased_at__gt=since, standing__filtered=False, standing__available=True)
-    return at_work.values_list("pk", "mean", "standing__leased_at")[:MOST_RIVALS]
+def _rivals(campaign_id: int, bar: float, own: float, since: datetime, *, role: str) -> QuerySet[Rating, Any]:
+    return _better_at_work(campaign_id, bar, own, since, role).values_list("mean", "standing__leased_at")[:MOST_RIVALS]
 
 
 def has_full_share(standing: Standing) -> bool:

@@ -28,7 +28,7 @@ from validation.decoys import Fault, Original
 from validation.votes import NO, YES
 
 # Segments on either side. Those near real work keep a decoy within its document.
-REACH = 20
+REACH = 12
 ENOUGH_ORIGINALS = 5
 SURE = 0.97
 # Strangers' word makes a right answer only among this many translators, or a ring could set tests that only it passes.

@@ -99,6 +99,9 @@ def _lease_for(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Rea
     own_work = translator_limits.from_own_work(standing) if standing.role == Role.TRANSLATOR else None
     if isinstance(own_work, Suspension):
         records.suspend(standing, own_work)
+        # Most who are stopped never come back to vote.
+        for other in desk.standings.values():
+            staffing.stop_counting_on(other)
         return Reason.SUSPENDED
     if votes.says_no_to_everything(standing):
         records.suspend(standing, Suspension.NOES)
@@ -119,18 +122,9 @@ def _lease_for(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Rea
     place = circle.place_of(standing)
     if place.is_retested and (task := queue.from_head(standing)) and (test := _lease_test(standing, task, 1)):
         return test
-    if task := _left_to(standing, place) if place.only_queued_before else _find_task(standing):
+    if task := circle.left_to(standing, place) if place.only_queued_before else _find_task(standing):
         return _lease_task(standing, task, place.gold_share)
     return Reason.HELD_BACK if place.only_queued_before else Reason.ALL_TAKEN
-
-
-def _left_to(standing: Standing, place: circle.Place) -> Task | None:
-    """For someone who is held back: what the better workers have left for a while, or may not take."""
-    assert place.only_queued_before
-    task = queue.queued_before(standing, place.only_queued_before)
-    if not task and place.few_rivals:
-        task = queue.left_by(standing, place.few_rivals)
-    return task
 
 
 def _find_task(standing: Standing) -> Task | None:

@@ -6,8 +6,10 @@ from django.db.models import QuerySet
 
 from marketplace import availability, compiled
 from marketplace.availability import Person
-from marketplace.models import Campaign, Lease, LeaseState, Policy, Role, Segment
+from marketplace.models import Campaign, Lease, LeaseState, Policy, Role, Segment, Standing, StandingStatus, Suspension
 from policies.votes.decision import FEWEST_YES
+
+FEW_STRANGERS, MANY_FAILURES = 4, 6
 
 
 def fewest_votes(campaign: Campaign) -> int:
@@ -21,8 +23,36 @@ def suffice(campaign: Campaign, validators: Iterable[Person], author: Person | N
 
 
 def validators(campaign: Campaign) -> list[Person]:
-    """Enough of them to tell whether they suffice."""
-    return availability.people(campaign, Role.VALIDATOR, fewest_votes(campaign) + 1)
+    """Enough of those whose word can accept a translation to tell whether they suffice."""
+    found = _some(campaign)
+    return [] if _are_doubted(campaign, found) else found
+
+
+def is_doubted(campaign: Campaign) -> bool:
+    """Whether the validators are a few strangers who passed where many failed, as when one person learns the gold."""
+    return _are_doubted(campaign, _some(campaign))
+
+
+def _some(campaign: Campaign) -> list[Person]:
+    return availability.people(campaign, Role.VALIDATOR, max(fewest_votes(campaign), FEW_STRANGERS) + 1)
+
+
+def _are_doubted(campaign: Campaign, found: list[Person]) -> bool:
+    if not 1 < len(found) <= FEW_STRANGERS or any(person.is_team for person in found):
+        return False
+    return len(_failed_quiz(campaign.pk)) == MANY_FAILURES and len(_ever_passed(campaign.pk)) <= FEW_STRANGERS
+
+
+@compiled.select
+def _failed_quiz(campaign_id: int) -> QuerySet[Standing, int]:
+    failed = Standing.objects.filter(campaign=campaign_id, role=Role.VALIDATOR, suspension=Suspension.QUIZ)
+    return failed.values_list("pk", flat=True)[:MANY_FAILURES]
+
+
+@compiled.select
+def _ever_passed(campaign_id: int) -> QuerySet[Standing, int]:
+    passed = Standing.objects.filter(campaign=campaign_id, role=Role.VALIDATOR, status=StandingStatus.TRUSTED)
+    return passed.values_list("pk", flat=True)[: FEW_STRANGERS + 1]
 
 
 def is_skipped_by_all(segment: Segment) -> bool:

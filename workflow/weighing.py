@@ -170,7 +170,10 @@ def _on_its_grounds(poll: _Poll, accepted: Decision, among: list[Translation]) -
         doubt = "Left to you: nobody said no, but their votes show too little, and it is more likely wrong than right."
         return Decision(Verdict.REFER, accepted.confidence, doubt, wants_people=True)
     is_alone = sum(vote.is_yes for vote in poll.votes) == 1
-    is_closed_circle = not (is_vouched_for or is_alone) and len(poll.votes) == FEWEST_YES and not poll.voters_left()
+    others = panel.FEW_STRANGERS if is_vouched_for else poll.voters_left() or 0
+    if others < panel.FEW_STRANGERS and panel.is_doubted(poll.campaign):
+        return Decision(Verdict.ASK, accepted.confidence, "Waiting for a vote from someone new.", more_votes=1)
+    is_closed_circle = len(poll.votes) == FEWEST_YES and not (others or is_alone)
     grounds = {
         Caveat.ONE_VOTE: is_alone,
         Caveat.SAME_VALIDATORS: is_closed_circle,

@@ -14,7 +14,7 @@ from policies.votes.decision import FEWEST_YES, Caveat, Decision, Verdict, count
 DEFAULT_PRECISION = 0.9
 # Strangers are held to this share of the doubt that is allowed. It is what the paper's precision takes on real votes.
 STRANGERS_DOUBT = 0.25
-MOST_VOTES = 8
+MOST_VOTES = 6
 VOTES_PER_TRANSLATION = 2.5
 # A wrong translation costs this many new starts, over the doubt that is allowed.
 WRONG_IN_STARTS = 0.4

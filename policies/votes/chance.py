@@ -76,8 +76,8 @@ class Crowd:
     """What holds for a campaign as a whole. The defaults are the beliefs that learning starts from."""
 
     good_share: float = 0.5
-    unclear_share: float = 0.06
-    misleading_share: float = 0.01
+    unclear_share: float = 0.1
+    misleading_share: float = 0.005
     # Of those who cast the votes lately, and so are likely to cast the next.
     usual_on_good: float = USUAL_ACCURACY
     usual_on_bad: float = USUAL_ACCURACY

@@ -35,7 +35,7 @@ def test_fixed_decides_on_what_there_is_when_nobody_is_left():
 
 def test_two_good_yes_votes_accept_and_say_so():
     assert decide(0.9, [YES]).verdict == Verdict.ASK
-    assert decide(0.9, [YES, YES]).explanation == "Accepted at 99.7% after 2 votes."
+    assert decide(0.9, [YES, YES]).explanation == "Accepted at 99.6% after 2 votes."
 
 
 def test_strangers_are_asked_for_more_than_a_team():
@@ -54,8 +54,8 @@ def test_no_vote_is_bought_that_could_not_change_the_outcome():
 
 
 def test_dear_translations_are_given_up_less_readily():
-    assert decide(0.4, [NO], is_team=True).verdict == Verdict.REJECT
-    assert decide(0.4, [NO], is_team=True, translation_in_votes=100).verdict == Verdict.ASK
+    assert decide(0.6, [NO], is_team=True).verdict == Verdict.REJECT
+    assert decide(0.6, [NO], is_team=True, translation_in_votes=100).verdict == Verdict.ASK
 
 
 def test_with_nobody_left_one_yes_accepts_at_its_true_chance():
@@ -94,7 +94,7 @@ def test_whatever_the_votes_the_promises_hold():
 
 
 def test_no_number_of_votes_outweighs_the_share_that_misleads_everyone():
-    assert after_votes(0.5, [YES] * 20, Crowd(misleading_share=0.03)) == pytest.approx(0.91 / 0.94, abs=1e-4)
+    assert after_votes(0.5, [YES] * 20, Crowd(misleading_share=0.03)) == pytest.approx(0.87 / 0.9, abs=1e-4)
 
 
 def test_a_high_chance_is_not_shown_as_certainty():

@@ -40,7 +40,7 @@ def test_votes_are_bought_one_at_a_time_and_two_can_be_enough():
     first.submit(task, is_yes=True)
     second.vote()
     segment = campaign.segments.get()
-    assert (segment.status, segment.explanation) == (SegmentStatus.ACCEPTED, "Accepted at 94.1% after 2 votes.")
+    assert (segment.status, segment.explanation) == (SegmentStatus.ACCEPTED, "Accepted at 93.2% after 2 votes.")
 
 
 @pytest.mark.parametrize(
@@ -175,9 +175,10 @@ def test_a_validator_held_back_on_a_doubt_is_tested_until_it_is_settled():
     author, (doubted, best) = Worker(campaign, Role.TRANSLATOR, team=True), validators(campaign, 2)
     for _ in range(9):
         author.translate()
+    validators(campaign, 2)
     for validator in (doubted, best):
         validator.submit(task := validator.next(), is_yes=knows(task.candidates[0]))
-    for own, is_tested in [(Estimate(0.8, 0.12, 80), True), (Estimate(0.8, 0.04, 80), False)]:
+    for own, is_tested in [(Estimate(0.8, 0.06, 80), True), (Estimate(0.8, 0.04, 80), False)]:
         ratings.store(campaign, Role.VALIDATOR, {doubted.member.pk: own, best.member.pk: Estimate(0.95, 0.02, 80)})
         assert circle.place_of(Desk.of_member(doubted.member.pk).standing(Role.VALIDATOR)).is_retested == is_tested
 
@@ -203,3 +204,14 @@ def test_gold_follows_the_record(rating, share):
     validator = Worker(campaign, Role.VALIDATOR)
     ratings.store(campaign, Role.VALIDATOR, {validator.member.pk: rating})
     assert circle.place_of(validator.standing()).gold_share == pytest.approx(share)
+
+
+def test_validators_of_whom_little_is_known_do_not_keep_each_other_waiting():
+    campaign = adaptive_campaign(9)
+    author, panel = Worker(campaign, Role.TRANSLATOR, team=True), validators(campaign, 4)
+    for validator in panel:
+        author.translate()
+        validator.vote(False)
+    author.translate()
+    ratings.store(campaign, Role.VALIDATOR, {one.member.pk: Estimate(0.85, 0.1, 10) for one in panel})
+    assert isinstance(panel[0].next(), Assignment)

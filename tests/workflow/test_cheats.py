@@ -122,9 +122,10 @@ def test_quizzes_are_made_afresh():
     assert len(set(asked)) > 20
 
 
-def ring(site, junk, browser, accounts=10):
+def ring(site, junk, browser, accounts=10, knows_gold=False):
     """Accounts sit the quiz, remembering what they are told. Three that pass approve each other's junk."""
-    known, written = {}, set()
+    gold_units = site.campaign.gold_units.all() if knows_gold else []
+    known, written = {unit.candidates[0]: unit.answer == "yes" for unit in gold_units}, set()
 
     class Mind:
         def answer(self, task):
@@ -147,7 +148,8 @@ def ring(site, junk, browser, accounts=10):
 
 
 @pytest.mark.parametrize(
-    ("junk", "browser"), [(lambda site: lambda source: "asdf", ""), (gibberish, ""), (plausible, "a" * 32)]
+    ("junk", "browser"),
+    [(lambda site: lambda source: "asdf", ""), (gibberish, ""), (plausible, ""), (plausible, "a" * 32)],
 )
 @pytest.mark.parametrize("seed", range(2))
 def test_a_ring_gets_little_money_and_next_to_nothing_into_the_corpus(junk, browser, seed):
@@ -160,9 +162,9 @@ def test_a_ring_gets_little_money_and_next_to_nothing_into_the_corpus(junk, brow
     assert site.wrong_in_corpus() <= 3
 
 
-def test_a_ring_whose_work_passes_every_check_is_marked_and_overruled_by_those_who_come_later():
+def test_a_ring_that_fails_no_quiz_and_no_check_is_marked_and_overruled_by_those_who_come_later():
     site = Site(seed=1, segments=30)
-    ring(site, plausible(site), browser="", accounts=3)
+    ring(site, plausible(site), browser="", accounts=3, knows_gold=True)
     accepted = Translation.objects.filter(status="accepted")
     assert accepted.count() > 10
     assert all("strangers_only" in caveats for caveats in accepted.values_list("caveats", flat=True))

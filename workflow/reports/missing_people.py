@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from marketplace import availability, clock, queue, segments
 from marketplace.models import UNSTARTED, Campaign, Member, Method, Role, SegmentStatus, Standing, Task
-from workflow import patience, readiness
+from workflow import panel, patience, readiness
 from workflow.reports import shortages
 from workflow.reports.concern import Concern, Level, counted, listed
 from workflow.reports.workers import name_of
@@ -21,7 +21,14 @@ def concerns(campaign: Campaign) -> Iterator[Concern]:
     gaps = {gap.code: gap.message for gap in readiness.people_gaps(campaign)}
     if not segments.any_in(campaign, *UNSTARTED, SegmentStatus.TRANSLATING):
         gaps.pop("too_few_translators", None)
-    if "too_few_validators" in gaps and shortages.buying_has_stopped(campaign):
+    if campaign.method == Method.CYCLES and panel.is_doubted(campaign):
+        title = "The few who passed the quiz may be one person"
+        remedy = (
+            "Many accounts failed it first, as when someone collects the answers, so nothing is accepted on their "
+            "word alone. Move a validator whom you know into your team, or invite more people."
+        )
+        yield Concern("too_few_workers", Level.BAD, title, remedy, *INVITE)
+    elif "too_few_validators" in gaps and shortages.buying_has_stopped(campaign):
         title = "Too few validators, so buying has stopped"
         remedy = " ".join([*gaps.values(), "Invite someone, or move a validator whom you know into your team."])
         yield Concern("too_few_workers", Level.BAD, title, remedy, *INVITE)
