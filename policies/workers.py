@@ -7,7 +7,7 @@ from dataclasses import dataclass
 TRIAL = 3
 # From this lead on, the better worker has the whole head start.
 FULL_LEAD = 0.1
-FAIR, FEW = 0.7, 2
+FAIR = 0.7
 
 # A good record longer than this earns less gold, in proportion.
 SHORT_RECORD = 10
@@ -50,10 +50,9 @@ class Leniency:
 TRANSLATORS, JUDGES = Leniency(0.5, 0.03), Leniency(-0.5, 0.025)
 
 
-def is_needed(translator: Estimate, better_at_work: int) -> bool:
-    """For a share of right translations. With few better ones, keeping a fair translator waiting costs more time than
-    it saves money."""
-    return better_at_work <= FEW and translator.mean + TRANSLATORS.optimism * translator.spread >= FAIR
+def is_fair(translator: Estimate) -> bool:
+    """For a share of right translations. Among few people, keeping them waiting costs more time than it saves money."""
+    return translator.mean + TRANSLATORS.optimism * translator.spread >= FAIR
 
 
 def needs_retesting(validator: Estimate, *, is_held_back: bool) -> bool:

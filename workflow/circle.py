@@ -20,6 +20,7 @@ from workflow.models import Rating
 NEW_TRIAL_AFTER = timedelta(hours=12)
 # Only so many of the best are looked at, so that a lease costs the same in a crowd of any size.
 MOST_RIVALS = 20
+SMALL_CROWD = 8
 # With more segments under way, everyone judges first: some votes can come from nobody else, and ratings need them.
 MOST_AHEAD, MOST_AHEAD_IN_TEAM = 30, 150
 
@@ -43,7 +44,11 @@ def place_of(standing: Standing) -> Place:
     usual = gold.usual_share(campaign, standing.role)
     if not (own := _estimate(standing)):
         return Place(usual)
+    is_judged_by_votes = standing.role == Role.TRANSLATOR and campaign.method == Method.CYCLES
     factor = workers.gold_factor(own, gold_tests_the_work=standing.role != Role.TRANSLATOR)
+    if is_judged_by_votes and own.evidence:
+        # A translator's pair tests their voting, and by now the votes on their work say far more.
+        factor = 0
     # More gold must not crowd out the real work.
     share = min(usual * factor, max(usual, 0.5))
     if standing.member.team:
@@ -51,12 +56,10 @@ def place_of(standing: Standing) -> Place:
     waits = _waits(standing, own)
     is_testable = bool(usual) and standing.role == Role.VALIDATOR
     is_retested = is_testable and workers.needs_retesting(own, is_held_back=bool(waits))
-    # Among three, each translation needs both of the others.
-    if not waits or (standing.role == Role.VALIDATOR and len(availability.people(campaign, standing.role, 4)) < 4):
+    # Among three validators, each translation needs both of the others.
+    few = 3 if standing.role == Role.VALIDATOR else SMALL_CROWD if is_judged_by_votes and workers.is_fair(own) else 0
+    if not waits or (few and len(availability.people(campaign, standing.role, few + 1)) <= few):
         return Place(share, is_retested=is_retested)
-    is_judged_by_votes = standing.role == Role.TRANSLATOR and campaign.method == Method.CYCLES
-    if is_judged_by_votes and workers.is_needed(own, better_at_work=len(waits)):
-        return Place(share)
     return Place(share, clock.now() - max(waits), len(waits) <= MOST_VOTES, is_retested)
 
 
