@@ -176,7 +176,7 @@ def left_by(rivals: QuerySet[Standing], campaign_id: int, member_id: int, **aske
     """A query for one of the oldest tasks that the member may take, and none of the `rivals`."""
     role = asker["role"]
     oldest = _in_order(Task.objects.filter(role=role, state=TaskState.OPEN), campaign_id).values("pk")[:OLDEST_READ]
-    tasks = _open_to(member_id, **asker).filter(~_takers(rivals, role, repeat=False), pk__in=oldest)
+    tasks = _open_to(member_id, **asker).filter(~_takers(rivals, role, repeat=True), pk__in=oldest)
     return tasks.order_by("queued_at", "pk")[:1]
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 TRIAL = 3
 # From this lead on, the better worker has the whole head start.
 FULL_LEAD = 0.1
-FAIR = 0.7
+FAIR = 0.75
 
 # A good record longer than this earns less gold, in proportion.
 SHORT_RECORD = 10

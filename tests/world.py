@@ -46,7 +46,7 @@ def knows(translation):
     """As someone who reads both languages, and so sees through a decoy too."""
     # Only one that is being asked, since a changed number can make another sentence's right translation.
     asked = GoldUnit.objects.filter(kind="generated", answer="no", leases__state="held")
-    is_decoy = any([translation] == unit.candidates for unit in asked)
+    is_decoy = any(unit.candidates[0] in translation for unit in asked)
     return "ocupada" not in translation and not is_decoy
 
 

@@ -18,7 +18,7 @@ from workflow.models import Lesson
 
 MOST_ANSWERS = 10_000
 # A lesson from more cases costs more and goes stale more slowly.
-SHORTEST_LIFE, LIFE_PER_CASE = timedelta(seconds=10), timedelta(seconds=0.05)
+SHORTEST_LIFE, LIFE_PER_CASE = timedelta(seconds=2), timedelta(seconds=0.02)
 
 
 def current(campaign: Campaign) -> Lesson:

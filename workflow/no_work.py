@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from marketplace import availability, clock, compiled, queue, regions, segments
+from marketplace import availability, clock, compiled, queue, quiz, regions, segments
 from marketplace import budget as budgets
 from marketplace.models import (
     UNSTARTED,
@@ -115,11 +115,17 @@ def _can_pay(campaign: Campaign, role: str) -> bool:
     return budgets.read(campaign.pk).left >= price
 
 
+def _can_pay_quiz(standing: Standing) -> bool:
+    campaign = standing.member.campaign
+    return budgets.read(campaign.pk).left >= quiz.price(campaign, standing.role)
+
+
 def _has_work(standing: Standing) -> bool:
     """As near as can be told without taking a task."""
     if standing.member.leases.filter(role=standing.role, state=LeaseState.HELD, expires_at__gt=clock.now()).exists():
         return True
-    if closed_door(standing) or not (standing.available and _can_pay(standing.member.campaign, standing.role)):
+    is_shut_out = standing.status == StandingStatus.QUIZ and (standing.out_of_gold or not _can_pay_quiz(standing))
+    if closed_door(standing) or is_shut_out or not _can_pay(standing.member.campaign, standing.role):
         return False
     if standing.role != Role.TRANSLATOR:
         return bool(queue.from_head(standing))

@@ -99,7 +99,7 @@ def _lease_for(desk: Desk, standing: Standing, held: list[Lease]) -> Lease | Rea
     own_work = translator_limits.from_own_work(standing) if standing.role == Role.TRANSLATOR else None
     if isinstance(own_work, Suspension):
         records.suspend(standing, own_work)
-        # Most who are stopped never come back to vote.
+        # Most who are stopped never come back to vote. Asking for a vote undoes this.
         for other in desk.standings.values():
             staffing.stop_counting_on(other)
         return Reason.SUSPENDED

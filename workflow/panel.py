@@ -1,15 +1,29 @@
 """Whether a `cycles` campaign has the people to validate a translation."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from marketplace import availability, compiled
 from marketplace.availability import Person
-from marketplace.models import Campaign, Lease, LeaseState, Policy, Role, Segment, Standing, StandingStatus, Suspension
+from marketplace.models import (
+    Campaign,
+    GoldAnswer,
+    Lease,
+    LeaseState,
+    Policy,
+    Role,
+    Segment,
+    Standing,
+    StandingStatus,
+    Suspension,
+)
 from policies.votes.decision import FEWEST_YES
+from validation.votes import YES
 
-FEW_STRANGERS, MANY_FAILURES = 4, 6
+# Someone who knows only the answers that they have collected misses every right translation that is new to them.
+FEW_STRANGERS, MANY_FAILURES, MANY_BLIND_FAILURES = 4, 7, 3
 
 
 def fewest_votes(campaign: Campaign) -> int:
@@ -38,15 +52,20 @@ def _some(campaign: Campaign) -> list[Person]:
 
 
 def _are_doubted(campaign: Campaign, found: list[Person]) -> bool:
-    if not 1 < len(found) <= FEW_STRANGERS or any(person.is_team for person in found):
+    if len(found) > FEW_STRANGERS or any(person.is_team for person in found):
         return False
-    return len(_failed_quiz(campaign.pk)) == MANY_FAILURES and len(_ever_passed(campaign.pk)) <= FEW_STRANGERS
+    are_blind = _failed_quiz(campaign.pk)
+    are_many = len(are_blind) == MANY_FAILURES or sum(are_blind) >= MANY_BLIND_FAILURES
+    return are_many and len(found) > 1 and len(_ever_passed(campaign.pk)) <= FEW_STRANGERS
 
 
 @compiled.select
-def _failed_quiz(campaign_id: int) -> QuerySet[Standing, int]:
+def _failed_quiz(campaign_id: int) -> QuerySet[Standing, Any]:
+    """For each, whether they missed every right translation that they were asked."""
+    was_asked = Exists(GoldAnswer.objects.filter(member=OuterRef("member"), gold__answer=YES))
     failed = Standing.objects.filter(campaign=campaign_id, role=Role.VALIDATOR, suspension=Suspension.QUIZ)
-    return failed.values_list("pk", flat=True)[:MANY_FAILURES]
+    failed = failed.annotate(is_blind=Q(was_asked, has_passed_a_yes=False)).order_by("pk")
+    return failed.values_list("is_blind", flat=True)[:MANY_FAILURES]
 
 
 @compiled.select

@@ -111,7 +111,13 @@ def test_the_quiz_shows_each_miss_and_its_end(client):
     page = as_worker(client, worker).get(work_url(worker)).text
     assert "question 1 of 2" in page and "at least 2 of 2 right" in page
     reply = send(client, worker, verdict="no" if knows(worker.next().candidates[0]) else "yes").text
-    assert "we expected another answer" in reply and "Libre." in reply and "missed too many quiz questions" in reply
+    reason = worker.member.gold_answers.get().gold.reason
+    assert (
+        "we expected another answer" in reply
+        and reason
+        and reason in reply
+        and "missed too many quiz questions" in reply
+    )
 
 
 @pytest.mark.parametrize(

@@ -66,6 +66,7 @@ def trusted_validator(**settings):
 
 def test_hidden_gold_looks_like_real_work():
     campaign, validator = trusted_validator(vote_gold_percent=100)
+    Worker(campaign, Role.TRANSLATOR, team=True).translate()
     hidden = validator.next()
     assert Lease.objects.get(token=hidden.lease).gold
     gold_receipt = validator.submit(hidden, is_yes=knows(hidden.candidates[0]))
