@@ -12,7 +12,7 @@ from marketplace.models import Role, Standing
 from tests.lab.pairs import make_pairs
 from translation.models import Translation
 from validation.models import Vote
-from workflow import audit, workers
+from workflow import audit, work, workers
 
 pytestmark = [pytest.mark.sqlite, pytest.mark.django_db]
 STAR = Skill(1, 1, 1)
@@ -71,8 +71,20 @@ def test_the_best_worker_leaves_halfway(rehearse, everyone_stays):
 def test_a_worker_turns_careless_after_earning_trust(rehearse, everyone_stays):
     rehearsal = rehearse([STAR, *[CAREFUL] * 5], segments=220)
     (turncoat,) = with_skill(rehearsal, STAR)
-    run(rehearsal, until=100)
+    # Left to the Work button, they might earn trust in one role alone. So first the quiz and ten translations.
+    for _ in range(20):
+        task = work.next_task(turncoat.user, rehearsal.campaign.pk, Role.TRANSLATOR)
+        work.submit(turncoat.user, rehearsal.campaign.pk, task.lease, turncoat.answer(task))
+    # And a long record of votes.
     standings = Standing.objects.filter(member__user=turncoat.user)
+    author = with_skill(rehearsal, CAREFUL)[0]
+    workers.set_team(author.user.memberships.get(), True)
+    while Vote.objects.filter(standing__in=standings).count() < 30:
+        for worker, role in [(author, Role.TRANSLATOR), (turncoat, Role.VALIDATOR)]:
+            task = work.next_task(worker.user, rehearsal.campaign.pk, role)
+            work.submit(worker.user, rehearsal.campaign.pk, task.lease, worker.answer(task))
+    workers.set_team(author.user.memberships.get(), False)
+    run(rehearsal, until=100)
     assert min(standings.values_list("rating__mean", flat=True)) > 0.85
 
     turncoat.skill, turned_at = Skill(0.1, 0.5, 0.5), clock.now()
