@@ -209,7 +209,8 @@ def _able(
     campaign_id: int, segment_id: int, subject: int, author_id: int, since: datetime, *, role: str, most: int
 ) -> QuerySet[Standing, int]:
     able = _unbarred(availability.counted_on(campaign_id, role, since), role, segment_id, subject, author_id, True)
-    return able.values_list(availability.VOTER, flat=True).distinct()[:most]
+    # Without DISTINCT the search ends at the limit. Accounts that share a voter then make the count low, never nought.
+    return able.values_list(availability.VOTER, flat=True)[:most]
 
 
 def nobody_will_answer(segment: Segment, wanted: Wanted) -> bool:

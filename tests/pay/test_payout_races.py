@@ -8,7 +8,7 @@ from marketplace.errors import Refused
 from marketplace.models import Batch, Participation, Payout
 from tests.pay.helpers import Participant, earn, make_study, paid_by_paypal
 from tests.workflow.test_races import at_once
-from tests.world import make_campaign
+from tests.world import Worker, make_campaign
 from workflow.audit import faults
 from workflow.pay import batches, erasure, studies
 
@@ -68,6 +68,8 @@ def test_a_reward_waits_for_a_batch_that_is_being_made():
 def test_each_earning_ends_in_exactly_one_paid_batch():
     campaign = make_campaign(60)
     crowd = [paid_by_paypal(campaign) for _ in range(3)]
+    campaign.members.update(team=True)
+    Worker(campaign, "validator", team=True)
 
     def pay_or_cancel(times):
         for turn in range(times):
