@@ -47,7 +47,10 @@ def closed_door(standing: Standing) -> NoWork | None:
 
 def explain(desk: Desk, refusals: list[NoWork]) -> NoWork:
     """One answer from those of each role that was tried."""
-    told = min(refusals, key=lambda one: (*_MOST_TELLING, one.reason).index(one.reason))
+    # Under cycles a ranker seldom has work, so that role says least.
+    is_cycles = desk.campaign.method == Method.CYCLES
+    telling = [one for one in refusals if not (is_cycles and one.role == Role.RANKER)] or refusals
+    told = min(telling, key=lambda one: (*_MOST_TELLING, one.reason).index(one.reason))
     if told.reason in _OF_THE_MOMENT:
         told = _as_things_stand(desk.member, told)
     untried = (standing for role, standing in desk.standings.items() if all(one.role != role for one in refusals))
@@ -66,7 +69,8 @@ def _as_things_stand(member: Member, told: NoWork) -> NoWork:
         return replace(told, reason=Reason.NOTHING_LEFT if is_with_admin else Reason.FINISHED)
 
     can_start = has_unstarted and spending.can_finish_another(campaign)
-    is_staffed = campaign.method != Method.CYCLES or panel.suffice(campaign, panel.validators(campaign), None)
+    author = availability.person_of(member) if told.reason == Reason.AWAITING_VOTES else None
+    is_staffed = campaign.method != Method.CYCLES or panel.suffice(campaign, panel.validators(campaign), author)
     # With nothing under way, every role waits for a new segment; otherwise only those who would start one.
     would_start = has_unstarted and (is_idle or segments.any_in(campaign, starting.unstarted_status(told.role)))
     if told.reason == Reason.ALL_TAKEN and would_start and not can_start:

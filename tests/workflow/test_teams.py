@@ -319,3 +319,17 @@ def test_one_stranger_is_not_paid_to_vote_on_every_imported_translation():
     while isinstance(alone.work(), Assignment):
         alone.vote()
     assert (campaign.ledger.count(), alone.work().reason) == (10, Reason.NO_VALIDATORS)
+
+
+def test_when_one_of_three_strangers_fails_the_quiz_all_are_told_the_truth():
+    campaign = make_campaign(30, gold_units=20, policy="adaptive", vote_gold_percent=0, translation_gold_percent=0)
+    author, other, failing = (Worker(campaign, *Role) for _ in range(3))
+    for worker in (author, other):
+        worker.sit_quiz()
+    for _ in range(10):
+        author.translate()
+    failing.sit_quiz(misses=3)
+    for number in range(10):
+        other.vote(number > 0)
+    assert failing.work().reason == Reason.SUSPENDED
+    assert (author.work().reason, author.work().may_come) == (Reason.NO_VALIDATORS, False)
